@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from trkm_bench.data import Dataset
 
 _SHORT_FIT_SECONDS = 0.05
-_TIMINGS = 5
+_TIMINGS = 3
 
 
 @dataclass(frozen=True)
