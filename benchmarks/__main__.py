@@ -15,6 +15,7 @@ for name in (
     "large",
     "commands",
     "workers",
+    "time_left",
     "resume",
     "reading",
     "statistics",

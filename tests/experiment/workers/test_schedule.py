@@ -125,3 +125,9 @@ def test_the_time_left_follows_the_measured_pace():
     assert schedule.seconds_left() is None
     left = [schedule.seconds_left() for record in schedule.run(lambda: False) if record]
     assert left == pytest.approx([6, 4, 2, 0])
+
+
+def test_a_cells_first_parts_are_expected_to_be_its_quickest():
+    schedule = Schedule([cell("a", 60, n_parts=2)], NotingPool(Machine("one", 1, 100)), None)
+    left = next(filter(None, (schedule.seconds_left() for _ in schedule.run(lambda: False))))
+    assert 0.5 < left < 1.5  # The last half took 2 s.

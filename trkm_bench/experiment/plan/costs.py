@@ -43,6 +43,7 @@ def estimate_cost(
     estimate = search.estimate(search_rows, width, len(dataset.classes))
     needed = int(max(estimate.bytes, fit)) + _DATA_COPIES * 8 * width * len(dataset.target)
     refusal = too_large(rows, needed, memory, estimator) if needed > memory else None
-    # After a search on a sample, each fit on all rows costs about one part's fold at that size.
-    full_fits = (FINALISTS + 1) * (rows / search_rows - 1) / (search.n_parts() * protocol.folds)
-    return Cost(search.n_parts(), float(estimate.seconds) * (1 + full_fits), needed, refusal)
+    n_parts = search.n_parts()
+    # After a search on a sample, each fit on all rows costs about a third of one part's fold at that size.
+    full_fits = (FINALISTS + 1) * (rows / search_rows - 1) / (3 * n_parts * protocol.folds)
+    return Cost(n_parts, float(estimate.seconds) * (1 + full_fits), needed, refusal)

@@ -22,6 +22,8 @@ _TASKS_PER_SLOT = 3
 # Tasks estimated at no more than this keep the progress moving, and limit the harm of a wrong estimate.
 _LONGEST_TASK_SECONDS = 30.0
 _CELL_OVERHEAD_SECONDS = 0.01
+# A grid's first parts, with the smallest sigmas, are quick: the first half takes about 0.5^1.5 of the time.
+_PARTS_EXPONENT = 1.5
 _MOST_TASKS_AT_ONCE = 4096
 _POLL_SECONDS = 0.1
 
@@ -38,7 +40,8 @@ class _Started:
     settled: bool = False  # It has failed or been skipped, so its other tasks no longer matter.
 
     def cost(self, parts: range) -> float:
-        return _cost(self.cell) * len(parts) / self.cell.n_parts
+        start, stop = ((end / self.cell.n_parts) ** _PARTS_EXPONENT for end in (parts.start, parts.stop))
+        return _cost(self.cell) * (stop - start)
 
 
 @dataclass(frozen=True)
@@ -121,8 +124,8 @@ class Schedule:
         seconds = _LONGEST_TASK_SECONDS
         if self._slots > 1:
             seconds = min(seconds, sum(self._left.values()) / (_TASKS_PER_SLOT * self._slots))
-        count = max(1, int(seconds / started.cost(range(1))))  # Parts differ in cost, so round down.
-        # The last parts go first. The first have the smallest sigmas and are quick, so they fill the gaps.
+        # Parts differ in cost, so round down. The last go first, and the quick ones fill the gaps.
+        count = max(1, int(seconds * started.cell.n_parts / _cost(started.cell)))
         parts = range(max(0, started.unsent - count), started.unsent)
         return _Job(started, parts, finishes=len(parts) == started.cell.n_parts)
 
