@@ -19,9 +19,13 @@ check-reference: .venv/has-package
 	PATH="$(CURDIR)/$(BIN):$$PATH" bash .ci/check-reference
 
 # Status 1 means that some data could not be had or a cell failed. The tables then say so.
+# A reference keeps its rows and one page of tables. `trkm-bench report` rebuilds the other tables from them.
 reproduce: .venv/has-package
 	for name in $(CONFIGS); do \
-		$(BIN)/trkm-bench run configs/$$name.yaml --fresh --out results/reference/$$name || test $$? = 1 || exit; \
+		run=results/reproduced/$$name kept=results/reference/$$name; \
+		$(BIN)/trkm-bench run configs/$$name.yaml --fresh --out $$run || test $$? = 1 || exit; \
+		test -f $$run/tables/all.md && rm -rf $$kept && mkdir $$kept || exit; \
+		cp $$run/run.json $$run/*.csv $$kept && cp $$run/tables/all.md $$kept/README.md || exit; \
 	done
 
 bench: .venv/has-dev .venv/has-bench

@@ -80,7 +80,8 @@ def fuzzy_twin():
 def test_each_config_can_be_planned(example, readers_data):
     """Planning reads the data, imports the models and checks each value. An excerpt is completed first."""
     missing = [f"{key}: {value}\n" for key, value in DEFAULTS.items() if f"\n{key}:" not in f"\n{example}"]
-    example = "".join(missing) + example
+    if "compare_with:" not in example:
+        example = "".join(missing) + example
     Path("example.yaml").write_text(example)
     assert plan_run(load_config("example.yaml")).cells
 

@@ -70,6 +70,8 @@ def _show(run: Run, reference: Run, comparison: RunDiff) -> None:
         say(f"Versions that differ: {', '.join(moved)}.")
     if comparison.unfinished:
         say(f"Skipped in both runs, and so not compared: {comparison.unfinished}.")
+    if comparison.stored:
+        say(f"Copied from stored results and not computed, and so not compared: {comparison.stored}.")
     if not comparison.same and not comparison.differences:
         say("Not reproduced: there is no finished cell to compare.")
         return

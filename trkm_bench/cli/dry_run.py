@@ -26,4 +26,6 @@ def list_cells(plan: Plan, folder: Path, fresh: bool) -> None:
     say("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
     pending = sum(row[-1] == "to run" for row in rows)
     say(f"{pending:,} of {len(plan.cells):,} cells to run, into {folder}. Nothing was written.")
+    if plan.stored:
+        say(f"{len(plan.stored):,} more are copied from the stored results of {plan.stored[0].stored}.")
     say(f"Memory is an estimate, on top of about {format_bytes(WORKER_BYTES)} for each worker.")

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -86,6 +86,7 @@ def _entries(written: Any) -> list[Any]:
 class _Sections(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    compare_with: str = ""
     task: Annotated[str, one_of(["classification", "regression"])]
     datasets: Annotated[list[DatasetSpec], BeforeValidator(_entries)]
     protocol: Annotated[Protocol, BeforeValidator(lambda written: written or {})] = Protocol()
@@ -109,6 +110,8 @@ class Config:
     name: str
     folder: Path  # where its relative paths start
     dataset_positions: list[int]  # for each of `datasets`, the entry of the document that it comes from
+    compare_with: str = ""  # the shipped config whose reference results join the tables
+    stored_models: Sequence[ModelSpec] = ()  # that config's models
 
 
 def shipped_configs() -> dict[str, Path]:
@@ -130,6 +133,7 @@ def load_config(source: str | os.PathLike[str] | Mapping[str, Any], repeats: int
     if not isinstance(document.content, dict):
         problem = "a config needs the keys task, datasets and models. `trkm-bench init` writes an example."
         raise document.error((), problem)
+    stored_models = _inherit(document) if "compare_with" in document.content else []
     sections = _validated(_Sections, document)
     protocol = _for_task(sections.protocol, sections.task, document)
     if repeats is not None:
@@ -142,7 +146,26 @@ def load_config(source: str | os.PathLike[str] | Mapping[str, Any], repeats: int
             found = members(spec, sections.task)
         datasets += found
         positions += [i] * len(found)
-    return Config(sections.task, datasets, protocol, sections.models, document, name, folder, positions)
+    config = Config(sections.task, datasets, protocol, sections.models, document, name, folder, positions)
+    return replace(config, compare_with=sections.compare_with, stored_models=stored_models)
+
+
+def _inherit(document: Document) -> list[ModelSpec]:
+    """Fills in what the document leaves out from the config that it compares with, and gives its models."""
+    own, shipped = document.content, shipped_configs()
+    if (name := str(own["compare_with"] or "")) not in shipped:
+        raise document.error(("compare_with",), f"'{name}' is not a shipped config. {suggest(name, shipped)}")
+    other = read_yaml(shipped[name])
+    sections = _validated(_Sections, other)
+    if str(own.setdefault("task", sections.task)).strip().lower() != sections.task:
+        raise document.error(("task",), f"{name} is a {sections.task}. Remove this key.")
+    own.setdefault("datasets", other.content["datasets"])
+    if isinstance(protocol := own.get("protocol") or {}, dict):
+        # A test_size that the user never wrote must not be blamed for clashing with their outer_folds.
+        replaced = {"test_size", "outer_folds"} if protocol.keys() & {"test_size", "outer_folds"} else set()
+        inherited = other.content.get("protocol", {})
+        own["protocol"] = {key: inherited[key] for key in inherited if key not in replaced} | protocol
+    return sections.models
 
 
 def dataset_spec(entry: str | Mapping[str, Any]) -> DatasetSpec:

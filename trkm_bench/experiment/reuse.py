@@ -11,6 +11,7 @@ from trkm_bench.experiment.compute.cell import Cell
 from trkm_bench.experiment.compute.resolved_model import ResolvedModel
 from trkm_bench.experiment.plan.describe import describe_run
 from trkm_bench.experiment.plan.keys import cell_key
+from trkm_bench.experiment.plan.lookup import stored_models
 from trkm_bench.experiment.plan.models import label_of, resolve
 from trkm_bench.experiment.plugins.loading import Plugin
 from trkm_bench.experiment.plugins.reads import are_current
@@ -100,4 +101,5 @@ def _models(config: Config, wanted: set[str]) -> tuple[list[ResolvedModel], bool
                 found[name] = resolve(spec, config)
         except InputError:
             all_read = False
-    return list(found.values()), all_read
+    stored = {model.name: model for model in stored_models(config)}
+    return [*(model for model in found.values() if model.name not in stored), *stored.values()], all_read

@@ -53,7 +53,9 @@ class Runner:
                 "or libraries have changed since. Their files stay in cells/."
             )
         done = sum(record.status == "ok" for record in self._outcomes.values())
-        announce(f"Cells: {done:,} already done, {len(self.pending):,} to run.")
+        stored = sum(bool(record.stored) for record in self._rows.values())
+        copied = f"{stored:,} stored, " if stored else ""
+        announce(f"Cells: {copied}{done:,} already done, {len(self.pending):,} to run.")
 
     @property
     def records(self) -> list[CellRecord]:

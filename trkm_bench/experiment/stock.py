@@ -41,7 +41,7 @@ def take_stock(config: Config, plan: Plan, folder: Path, narrowed: bool, fresh: 
     finished = [] if fresh else finished_cells(folder, plan.cells)
     outcomes = {record.id: record for record in (*plan.unavailable, *finished)}
     pending = [cell for cell in plan.cells if cell.id not in outcomes]
-    own = {cell.id for cell in pending} | outcomes.keys()
+    own = {cell.id for cell in pending} | outcomes.keys() | {row.id for row in plan.stored}
     others = [row for row in earlier if row.id not in own]
     description, kept = plan.description, list[CellRecord]()
     if narrowed and others:
@@ -52,7 +52,7 @@ def take_stock(config: Config, plan: Plan, folder: Path, narrowed: bool, fresh: 
     # A user's note must survive too, so its cell gets a placeholder row until it has been computed.
     noted = annotated_cells(folder / RESULTS_FILE) if earlier else set()
     rows = {cell: CellRecord(cell, "", "skipped", "It has yet to be computed.") for cell in noted & own}
-    rows |= {record.id: record for record in kept} | outcomes
+    rows |= {record.id: record for record in (*kept, *plan.stored)} | outcomes
 
     description = replace(
         description, versions=versions(), hardware=hardware(), config_folder=_way_to_files(config, folder)
@@ -84,7 +84,7 @@ def _count_leaving(
 ) -> int:
     """How many finished rows leave the tables. Refuses if the only copy of anything would go with them."""
     current = {record.key for record in rows.values() if record.status == "ok"}
-    leaving = [row for row in earlier if row.status == "ok" and row.key not in current]
+    leaving = [row for row in earlier if row.status == "ok" and not row.stored and row.key not in current]
     annotated = noted - rows.keys()
     if earlier:
         annotated |= annotated_cells(folder / GROUPS_FILE) - {cell for cell in rows if rows[cell].groups}

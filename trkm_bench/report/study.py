@@ -103,6 +103,29 @@ class Study:
         return any(record.id.labelled < 1 for record in self.records)
 
     @cached_property
+    def stored(self) -> dict[str, str]:
+        """The models whose results were copied, each with the shipped config that they come from."""
+        sources = {record.id.model: record.stored for record in self.records if record.stored}
+        return {model: sources[model] for model in self.models if model in sources}
+
+    @property
+    def stored_caption(self) -> str:
+        computed = [model for model in self.models if model not in self.stored]
+        if 0 < len(computed) < len(self.stored):
+            return f"stored results for every model but {listed(computed)}"
+        return f"stored results for {listed(self.stored)}" if self.stored else ""
+
+    @property
+    def stored_notes(self) -> list[str]:
+        if not self.stored:
+            return []
+        return [
+            f"The results of {listed(self.stored)} were not computed in this run. They are those that "
+            f"trkm-bench stores for its experiment {listed(dict.fromkeys(self.stored.values()))}, on the "
+            "same data, splits and protocol. Their times and memory are left out."
+        ]
+
+    @cached_property
     def kernels(self) -> dict[str, str]:
         """Each model's kernel in words. A model with no kernel is not listed."""
         described = self.run.description.models
@@ -153,10 +176,10 @@ class Section:
             noise = _NOISE[protocol.get("noise_kind", "rows")] if self.noise else "no noise"
             noise = noise.format(percent(self.noise), "all" if protocol.get("noisy_test") else "training")
         labelled = f"{percent(self.labelled)} labelled" if self.study.partly_labelled else ""
-        kernel = self.study.kernel_caption
+        about_models = [self.study.kernel_caption, self.study.stored_caption]
         if model:
-            kernel = f"{self.study.kernels[model]} kernel" if model in self.study.kernels else ""
-        return "; ".join(filter(None, [self.design_words, noise, labelled, kernel]))
+            about_models = [f"{self.study.kernels[model]} kernel"] if model in self.study.kernels else []
+        return "; ".join(filter(None, [self.design_words, noise, labelled, *about_models]))
 
     def captioned(self, title: str, model: str | None = None) -> str:
         """A caption about one `model` leaves out the others' kernels."""
@@ -237,7 +260,7 @@ class Section:
                 evidence = design.evidence(np.where(complete, scores, nan), overlap)
                 if len(usable := evidence.scores[np.isfinite(evidence.scores).any(axis=1)]) > 1:
                     repeated[dataset] = replace(evidence, scores=usable)
-        notes = [*self.noise_notes, *drop_notes(study.drop)]
+        notes = [*self.noise_notes, *study.stored_notes, *drop_notes(study.drop)]
         if metric in IN_TARGET_UNITS and len(study.datasets) > 1:
             notes.append(_UNITS_NOTE)
         if partial:

@@ -31,6 +31,7 @@ class Difference:
 class RunDiff:
     same: int = 0
     unfinished: int = 0  # cells skipped in both runs, which show nothing
+    stored: int = 0  # cells that the rerun copied from reference results, which show nothing either
     differences: list[Difference] = field(default_factory=list)
 
     @property
@@ -40,7 +41,7 @@ class RunDiff:
 
 def compare_runs(run: Run, reference: Run) -> RunDiff:
     """Compare each of `run`'s cells with the reference's. Those whose inputs changed are not compared."""
-    comparison = RunDiff(differences=list(_changed_inputs(run.description, reference.description)))
+    comparison = RunDiff(differences=list(changed_inputs(run.description, reference.description)))
     changed = {(difference.kind, difference.subject) for difference in comparison.differences}
     if any(kind == "protocol" for kind, _ in changed):
         return comparison
@@ -51,7 +52,9 @@ def compare_runs(run: Run, reference: Run) -> RunDiff:
         if changed & {("data", record.id.dataset), ("model settings", record.id.model)}:
             continue
         other = stored.get(record.id)
-        if record.status == "skipped" and other and other.status == "skipped":
+        if record.stored:
+            comparison.stored += 1
+        elif record.status == "skipped" and other and other.status == "skipped":
             comparison.unfinished += 1
         elif difference := _difference(record, other, TOLERANCES[run.description.task], unshared):
             comparison.differences.append(difference)
@@ -60,7 +63,7 @@ def compare_runs(run: Run, reference: Run) -> RunDiff:
     return comparison
 
 
-def _changed_inputs(ours: RunDescription, theirs: RunDescription) -> Iterator[Difference]:
+def changed_inputs(ours: RunDescription, theirs: RunDescription) -> Iterator[Difference]:
     settings = [{"task": one.task} | one.protocol for one in (ours, theirs)]
     for name in sorted((settings[0].keys() | settings[1].keys()) - NEUTRAL_SETTINGS):
         if (here := settings[0].get(name)) != (there := settings[1].get(name)):
@@ -72,7 +75,13 @@ def _changed_inputs(ours: RunDescription, theirs: RunDescription) -> Iterator[Di
     for name, model in ours.models.items():
         for setting in ("estimator", "params", "grid") if name in theirs.models else ():
             if (here := getattr(model, setting)) != (there := getattr(theirs.models[name], setting)):
+                if isinstance(here, dict) and isinstance(there, dict):  # A whole grid would hide the change.
+                    here, there = _unshared(here, there), _unshared(there, here)
                 yield Difference("model settings", name, f"{setting} {_contrast(here, there)}")
+
+
+def _unshared(settings: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name not in other or other[name] != value}
 
 
 def _difference(
@@ -85,6 +94,8 @@ def _difference(
         return Difference("missing", subject, "not in the reference")
     if other.status != "ok":
         return Difference("missing", subject, f"{other.status} in the reference: {other.reason}")
+    if record.split and other.split and record.split != other.split:
+        return Difference("result", subject, f"the split's hash {_contrast(record.split, other.split)}")
     ours, theirs = _scores(record, unshared), _scores(other, unshared)
     # A mean of signed errors may be near zero, yet its rounding is that of the errors themselves.
     changes = [

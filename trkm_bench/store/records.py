@@ -71,6 +71,8 @@ class CellRecord:
     undecided: int = 0
     on_edge: tuple[str, ...] = ()  # parameters whose best value is at an end of the grid
     one_class: bool = False
+    split: str = ""  # a hash of the rows, folds and numbers that the model was given
+    stored: str = ""  # the shipped config whose reference results this was copied from; empty if computed
     groups: tuple[GroupRow, ...] = ()
     # These three are not in results.csv, so a record that was read from there lacks them.
     reads: dict[str, str] = field(default_factory=dict)  # the hash of each file that a plug-in read

@@ -54,6 +54,8 @@ _AFTER_METRICS: _Columns = {
     "on_edge": lambda text: tuple(unguard(text).split()),
     "one_class": _flag,
     "key": unguard,
+    "split": unguard,
+    "stored": unguard,
 }
 _METRICS: _Columns = dict.fromkeys([*METRICS, "majority_rate", "baseline_rmse", "baseline_mae"], float)
 _RESULT = _ID | _BEFORE_METRICS | _METRICS | _AFTER_METRICS

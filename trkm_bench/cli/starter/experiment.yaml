@@ -1,5 +1,7 @@
 # Run this with:  trkm-bench run experiment.yaml
 # Run it again after an edit, and only what changed is computed.
+# To be ranked among a shipped config's stored results, and compute only your own model, replace `task`,
+# `datasets` and `protocol` by a line such as `compare_with: quick`, and list only your model.
 
 task: classification            # or regression
 

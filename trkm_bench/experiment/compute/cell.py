@@ -145,6 +145,7 @@ def tested_record(
         n_test=len(true),
         metrics=metrics | _baseline(problem),
         one_class=cell.task == "classification" and bool(np.ptp(predicted) == 0 < np.ptp(true)),
+        split=problem.digest(),
         arrays=arrays if scores is None else arrays | {"y_score": scores},
     )
 

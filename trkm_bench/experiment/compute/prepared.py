@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from trkm_bench.config.protocol import Protocol
     from trkm_bench.data import Dataset
     from trkm_bench.store import CellId
+
+_HASHED_ROWS = 1_000
+_HASH_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,23 @@ class PreparedSplit:
 
     def folds(self, sample: Sample) -> Folds:
         return make_folds(sample.y, sample.units, self.task, self.protocol, self.cell)
+
+    def digest(self) -> str:
+        """A hash of what a model is given, which is the same on every machine that draws the same split.
+
+        A seed alone proves nothing, because a library may change what it draws from one. So this covers
+        every row's part and inner fold, and the scaled, noisy numbers of rows spread over each part.
+        """
+        sample = self.search_sample()
+        parts = [*vars(self.split).values(), *(held_out for _, held_out in self.folds(sample))]
+        for values in (self.train.X, self.train.y, sample.X_unlabelled, self.X_test, self.X_other_groups):
+            # Machines differ in the last bits, so the numbers are cut to steps of about 0.001. The odd
+            # offset keeps round numbers, such as 0 and 0.5, away from the edge of a step.
+            parts.append(np.floor(1024 * values[:: 1 + len(values) // _HASHED_ROWS] + 1 / np.pi))
+        hashed = hashlib.sha256()
+        for part in parts:
+            hashed.update(repr(part.shape).encode() + part.astype("<f8").tobytes())
+        return hashed.hexdigest()[:_HASH_DIGITS]
 
 
 def prepare(dataset: Dataset, task: str, protocol: Protocol, cell: CellId) -> PreparedSplit:

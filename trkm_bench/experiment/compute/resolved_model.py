@@ -23,6 +23,7 @@ class ResolvedModel:
     grid: Grid
     citation: str = ""
     predictions: Path | None = None  # In place of an estimator, this folder holds another program's answers.
+    stored: str = ""  # If this names a shipped config, the results are copied from its reference results.
 
     @property
     def reference(self) -> str:

@@ -16,9 +16,10 @@ from trkm_bench.experiment.plan.class_weights import check_class_weights
 from trkm_bench.experiment.plan.costs import estimate_cost
 from trkm_bench.experiment.plan.describe import describe_run
 from trkm_bench.experiment.plan.keys import cell_key
-from trkm_bench.experiment.plan.lookup import select_datasets, select_models
+from trkm_bench.experiment.plan.lookup import select_datasets, select_models, stored_models
 from trkm_bench.experiment.plan.models import label_of
 from trkm_bench.experiment.plan.split_checks import blaming, checked_splits
+from trkm_bench.experiment.plan.stored import Reference
 from trkm_bench.memory import memory_limit
 from trkm_bench.store import CellId, CellRecord, RunDescription
 
@@ -30,6 +31,7 @@ class Plan:
     cells: list[Cell]
     unavailable: list[CellRecord]  # the cells of datasets that could not be had
     description: RunDescription
+    stored: list[CellRecord]  # the rows that are copied from reference results
 
 
 def plan_run(
@@ -41,13 +43,17 @@ def plan_run(
     progress: Progress | None = None,
 ) -> Plan:
     """Plans the whole config, or only the named datasets and models. `announce` gets a line per dataset."""
-    resolved = select_models(config, models)
+    resolved, stored = select_models(config, models), stored_models(config)
+    reference = Reference(config, resolved, stored) if stored else None
     loaded, missing = select_datasets(config, datasets, offline, progress)
     check_size(config, loaded, len(missing), len(resolved))
-    protocol, description, memory = config.protocol, describe_run(config, loaded, resolved), memory_limit()
-    cells = []
+    protocol, memory = config.protocol, memory_limit()
+    description = describe_run(config, loaded, [*resolved, *stored])
+    cells, copied = [], list[CellRecord]()
     for dataset in loaded:
         largest = checked_splits(dataset, config, announce)
+        if reference:
+            copied += reference.rows(dataset, cell_ids(dataset, "", protocol), description)
         for model in resolved:
             with blaming(dataset, config):
                 check_class_weights(model, dataset)
@@ -60,10 +66,10 @@ def plan_run(
                 cells.append(Cell(cell, key, config.task, protocol, dataset, model, **vars(cost)))
     unavailable = [
         CellRecord(cell, status="skipped", reason=reason)
-        for (name, reason), model in product(missing.items(), resolved)
-        for cell in _ids(name, model.name, protocol, protocol.outer_folds or 1)
+        for (name, reason), model in product(missing.items(), description.models)
+        for cell in _ids(name, model, protocol, protocol.outer_folds or 1)
     ]
-    return Plan(cells, unavailable, description)
+    return Plan(cells, unavailable, description, copied)
 
 
 def check_size(config: Config, datasets: list[Dataset], n_missing: int, n_models: int) -> None:
@@ -90,11 +96,12 @@ def plan_saved_cell(config: Config, run: RunDescription, cell: CellId, model: Re
     saved = [spec for spec in config.models if not spec.reference.startswith("<")]
     if len(saved) < len(config.models):
         config = replace(config, models=saved)
-        if cell.model not in (label_of(spec, config.task) for spec in config.models):
+        if cell.model not in (label_of(spec, config.task) for spec in (*saved, *config.stored_models)):
             raise InputError(
                 f"{cell.model} was given as a Python object, which a run does not save. "
                 "Open the run with its config: open_run(folder, config)."
             )
+    model = model or next((other for other in stored_models(config) if other.name == cell.model), None)
     model = model or select_models(config, [cell.model])[0]
     if model.predictions:
         raise InputError(f"{cell.model} is another program's predictions, so there is no model to give.")

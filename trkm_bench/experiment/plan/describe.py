@@ -27,7 +27,8 @@ def describe_run(config: Config, datasets: list[Dataset], resolved: list[Resolve
             "datasets": [spec.model_dump(mode="json", exclude_defaults=True) for spec in config.datasets],
             "protocol": protocol,
             "models": [_entry(spec) for spec in config.models],
-        },
+        }
+        | ({"compare_with": config.compare_with} if config.compare_with else {}),
         protocol=protocol,
         metrics={
             name: "higher" if metric.higher_is_better else "lower"

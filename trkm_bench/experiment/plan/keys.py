@@ -55,6 +55,8 @@ def model_digest(model: ResolvedModel) -> str:
         ]
     else:
         identity = [estimator.__name__, code_digest(estimator.__module__)]
+    if model.stored:
+        identity.append(model.stored)
     params = {name: repr(value) for name, value in model.params.items()}
     return digest(identity, params, repr(_by_name(as_json(model.grid))))
 

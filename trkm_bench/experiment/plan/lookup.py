@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from trkm_bench.models.registry import find_model
 
 
 def select_models(config: Config, wanted: Sequence[str] | None) -> list[ResolvedModel]:
-    """A model that is left out is not even imported, so a broken plug-in does not hold up the others."""
+    """The models to compute. One that is left out is not even imported, so a broken plug-in holds up none."""
     _check_not_empty("--models", wanted)
     positions: dict[str, int] = {}
     for i, spec in enumerate(config.models):
@@ -29,18 +30,28 @@ def select_models(config: Config, wanted: Sequence[str] | None) -> list[Resolved
                     f"two different models are called {label}. "
                     f"Give one a name of its own: {{name: {label} 2, estimator: {spec.reference}, ...}}"
                 )
-    chosen = set()
+    stored = [label_of(spec, config.task) for spec in config.stored_models]
+    known, chosen = [*positions, *stored], set()
     for word in wanted or positions:
-        match = _match(word, list(positions), lambda alias: find_model(alias, config.task).name)
+        match = _match(word, known, lambda alias: find_model(alias, config.task).name)
         if match is None:
-            raise InputError(f"--models: {config.document.path} has no '{word}'. {suggest(word, positions)}")
-        chosen.add(positions[match])
+            raise InputError(f"--models: {config.document.path} has no '{word}'. {suggest(word, known)}")
+        if match not in stored:
+            chosen.add(positions[match])
     resolved = []
     for i in sorted(chosen):
         with config.document.blaming("models", i):
             resolved.append(resolve(config.models[i], config))
             _check_grid_is_plain(resolved[-1])
     return resolved
+
+
+def stored_models(config: Config) -> list[ResolvedModel]:
+    """The models of the config that this one compares with. One that it lists too is taken as it lists it."""
+    own = {label_of(spec, config.task): spec for spec in config.models} if config.stored_models else {}
+    specs = (own.get(label_of(spec, config.task), spec) for spec in config.stored_models)
+    with config.document.blaming("compare_with"):
+        return [replace(resolve(spec, config), stored=config.compare_with) for spec in specs]
 
 
 def _check_grid_is_plain(model: ResolvedModel) -> None:

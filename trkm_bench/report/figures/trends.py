@@ -40,7 +40,8 @@ def _against(sections: list[Section], varied: str, held: str) -> Iterator[Drawin
     scores = style.scale * np.array([s.comparison.table.scores for s in sections])  # (level, dataset, model)
     topic, key = f"{style.heading.partition(' (')[0]} against the {what}", f"{varied} {held}".strip()
     against = f"{style.name} against the {what}{f', at {held}' if held else ''}"
-    against = "; ".join(filter(None, [against, sections[0].design_words, study.kernel_caption]))
+    conditions = [sections[0].design_words, study.kernel_caption, study.stored_caption]
+    against = "; ".join(filter(None, [against, *conditions]))
     noise = "".join(f" {note}" for note in sections[0].noise_notes)
 
     def draw(key: str, caption: str, curves: dict[str, np.ndarray]) -> Drawing:

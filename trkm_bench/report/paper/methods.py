@@ -164,6 +164,7 @@ def _search(study: Study) -> Pieces:
         yield "The data's scale is the square root of half the preprocessed features' summed variance. "
     program = f"trkm-bench {study.run.description.versions.get('trkm-bench', '')}".strip()
     yield f"Any other parameter kept its default. The experiments were run with {program}. "
+    yield from (f"{note} " for note in study.stored_notes)
     if outside := [name for name, about in described.items() if not about.grid_points]:
         yield f"The predictions of {listed(outside)} were made by another program, on the same splits, "
         yield "and any tuning was that program's own. "

@@ -120,7 +120,8 @@ def overview_table(study: Study) -> Table:
         "Setting", "Figure", "Datasets", *map(study.sections[0].comparison.table.heading, study.models)
     )
     splits = study.sections[0].design_words
-    title = "; ".join(filter(None, [f"{style.heading} in every setting", splits, study.kernel_caption]))
+    conditions = [splits, study.kernel_caption, study.stored_caption]
+    title = "; ".join(filter(None, [f"{style.heading} in every setting", *conditions]))
     return Table("overview", title, header, body, notes=notes, labels=2)
 
 
