@@ -73,6 +73,12 @@ def test_a_lone_cell_goes_out_part_by_part_so_that_workers_end_together():
     assert [len(task.parts) for task in pool.tasks] == [1] * 11 + [0]
 
 
+def test_a_cell_with_much_data_and_little_to_compute_is_prepared_in_one_task():
+    pool = NotingPool(Machine("one", 2, 10**9))
+    run([cell("wide", 0.03, size=150_000_000)], pool)
+    assert len(pool.tasks) == 1
+
+
 def test_tasks_together_stay_within_a_machines_memory():
     pool = NotingPool(Machine("small", 4, 50), Machine("big", 4, 100))
     sizes = {"a": 20, "b": 20, "c": 40, "d": 60, "e": 60, "beyond": 500}

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _TASKS_PER_SLOT = 3
 # Tasks estimated at no more than this keep the progress moving, and limit the harm of a wrong estimate.
 _LONGEST_TASK_SECONDS = 30.0
+# Each task prepares its cell's data and distances afresh, so a shorter one would do little else.
+_SHORTEST_TASK_SECONDS_PER_BYTE = 1e-9
 _CELL_OVERHEAD_SECONDS = 0.01
 # A grid's first parts, with the smallest sigmas, are quick: the first half takes about 0.5^1.5 of the time.
 _PARTS_EXPONENT = 1.5
@@ -124,6 +126,7 @@ class Schedule:
         seconds = _LONGEST_TASK_SECONDS
         if self._slots > 1:
             seconds = min(seconds, sum(self._left.values()) / (_TASKS_PER_SLOT * self._slots))
+        seconds = max(seconds, _SHORTEST_TASK_SECONDS_PER_BYTE * started.cell.bytes)
         # Parts differ in cost, so round down. The last go first, and the quick ones fill the gaps.
         count = max(1, int(seconds * started.cell.n_parts / _cost(started.cell)))
         parts = range(max(0, started.unsent - count), started.unsent)
