@@ -60,15 +60,16 @@ def _read_clean(text: Text, layout: TextLayout, options: ReadOptions) -> pa.Tabl
     for j, name in enumerate(names):
         if target in (name.casefold(), str(j), str(j - len(names))):
             types[j] = pa.string()
+    # Arrow pays for each column of each block, so a very wide table gets larger blocks.
+    block_size = max(MAX_LINE, 1000 * len(names))
     try:
         cells = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(
                 column_names=names,
                 skip_rows=layout.first_line - 1,
-                # Arrow pays for each column of each block, so a very wide table gets larger blocks.
-                block_size=max(MAX_LINE, 1000 * len(names)),
-                use_threads=len(data) > MAX_LINE,
+                block_size=block_size,
+                use_threads=len(data) > block_size,
             ),
             pyarrow.csv.ParseOptions(delimiter=layout.separator, quote_char=quoted and '"'),
             pyarrow.csv.ConvertOptions(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,9 +51,10 @@ class Column:
         self.raw = table.columns[name]
         self._distinct: Distinct | None = None
         self._labels: Labels | None = None
-        declared = set(table.levels.get(name, ()))
-        uses = Counter(map(self._loosely, declared))
-        self._declared_apart = {label for label in declared if uses[self._loosely(label)] > 1}
+        self._declared_apart: Container[str] = ()
+        if declared := table.levels.get(name):
+            uses = Counter(map(self._loosely, set(declared)))
+            self._declared_apart = {label for label in declared if uses[self._loosely(label)] > 1}
 
     @property  # not cached_property, whose lock is shared by all columns before Python 3.12
     def distinct(self) -> Distinct:
@@ -69,8 +71,11 @@ class Column:
 
     def numbers(self) -> np.ndarray | None:
         """The values, NaN where missing; or None if some cell is not a number."""
-        plain = self.raw.type == pa.float64() or (self.table.decimal == "." and not self.options.thousands)
-        values = _cast(self.raw) if plain else None
+        values = None
+        if pa.types.is_float64(self.raw.type):
+            values = self.raw.to_numpy()
+        elif self.table.decimal == "." and not self.options.thousands:
+            values = _cast(self.raw)
         if values is None:
             cells, index, _ = self.distinct
             if (values := _cast(self._plainly_written(cells))) is None:
@@ -78,7 +83,7 @@ class Column:
             values = values[index]
         if marks := [float(mark) for mark in self.options.missing or () if re.fullmatch(NUMBER, mark)]:
             values = np.where(np.isin(values, marks), np.nan, values)
-        if (huge := np.abs(values) > MAX_MAGNITUDE).any():
+        if np.count_nonzero(huge := np.abs(values) > MAX_MAGNITUDE):
             row = int(huge.argmax())
             size = "infinite" if np.isinf(values[row]) else f"beyond the limit of {MAX_MAGNITUDE:g}"
             raise self.error(row, f"which is {size}. Correct it, or list it under `missing`")

@@ -181,16 +181,17 @@ def _features(table: RawTable, names: list[str], options: Options) -> tuple[pd.D
     categorical = listed(options.categorical, "categorical") | table.nominal
 
     columns = {name: Column(table, name, options) for name in names}
-
-    faults: dict[str, list[str]] = {name: [] for name in names}
+    faults = dict.fromkeys(names, "")
     failures = count()
 
     def with_type(name: str) -> np.ndarray | pd.Categorical | None:
         column = columns[name]
-        with _noting(faults[name]):
+        try:
             if name in numeric:
                 return as_numbers(column, "`numeric` names the column")
             return as_categories(column) if name in categorical else as_found(column)
+        except InputError as error:
+            faults[name] = str(error)
         # Finding a fault's line means reading the file again, so only so many are looked for.
         if next(failures) >= _MOST_FAULTS:
             raise _all_of(faults, options)
@@ -216,8 +217,8 @@ def _features(table: RawTable, names: list[str], options: Options) -> tuple[pd.D
     return frame_of(typed), respelt[:3]
 
 
-def _all_of(faults: dict[str, list[str]], options: Options) -> InputError:
-    lines = [line for found in faults.values() for line in found]
+def _all_of(faults: dict[str, str], options: Options) -> InputError:
+    lines = list(filter(None, faults.values()))
     if len(lines) > 1:
         names = [*options.drop, *(name for name, found in faults.items() if found)]
         lines.append(
