@@ -153,7 +153,8 @@ def load_config(source: str | os.PathLike[str] | Mapping[str, Any], repeats: int
 def _inherit(document: Document) -> list[ModelSpec]:
     """Fills in what the document leaves out from the config that it compares with, and gives its models."""
     own, shipped = document.content, shipped_configs()
-    if (name := str(own["compare_with"] or "")) not in shipped:
+    name = own["compare_with"] = str(own["compare_with"] or "").strip().lower()
+    if name not in shipped:
         raise document.error(("compare_with",), f"'{name}' is not a shipped config. {suggest(name, shipped)}")
     other = read_yaml(shipped[name])
     sections = _validated(_Sections, other)

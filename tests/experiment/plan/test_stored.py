@@ -17,7 +17,11 @@ from tests.studies import RKM, TRKM, InlinePool, invoke
 from trkm_bench.config.schema import load_config, shipped_configs
 from trkm_bench.experiment.compute import prepared, splits
 from trkm_bench.experiment.plan import keys
+from trkm_bench.experiment.plan.describe import describe_run
+from trkm_bench.experiment.plan.lookup import select_models, stored_models
 from trkm_bench.store import open_run
+from trkm_bench.store.description import read_description, write_description
+from trkm_bench.store.diff import changed_inputs
 
 MINE = {"name": "Mine", "estimator": "sklearn.naive_bayes:GaussianNB"}
 DATASETS = ["haberman", "hepatitis"]
@@ -211,5 +215,10 @@ def test_from_python_a_stored_model_can_be_fitted_again(reference):
 
 
 @pytest.mark.parametrize("name", shipped_configs())
-def test_no_shipped_config_rests_on_stored_results(name):
-    assert not load_config(name).compare_with
+def test_each_shipped_config_computes_everything_and_its_saved_settings_can_be_matched(name, tmp_path):
+    config = load_config(name)
+    assert not config.compare_with
+    write_description(tmp_path, describe_run(config, [], select_models(config, None)))
+    mine = load_config({"compare_with": name.upper(), "models": [MINE]})
+    assert mine.datasets == config.datasets
+    assert not list(changed_inputs(describe_run(mine, [], stored_models(mine)), read_description(tmp_path)))
