@@ -66,7 +66,8 @@ class Drawing:
         """Neither format holds a date, so one run always gives the same bytes."""
         png, pdf = io.BytesIO(), io.BytesIO()
         self.figure.savefig(png, format="png", dpi=_DPI)
-        self.figure.set_layout_engine("none")  # the layout is the slow part, and is now done
+        # The layout is the slow part, and is now done. Unlike "none", None also spares a trial drawing.
+        self.figure.set_layout_engine(None)
         self.figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
         width, height = self.figure.get_size_inches().tolist()
         return SavedFigure(
