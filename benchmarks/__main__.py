@@ -14,6 +14,7 @@ for name in (
     "robust",
     "large",
     "commands",
+    "interfaces",
     "workers",
     "time_left",
     "resume",
