@@ -15,6 +15,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 SIZES = {
     "brain_age": (1, 5),
     "classification": (33, 6),
+    "fair": (28, 10),
+    "imbalanced": (79, 10),
     "large": (4, 6),
     "ndc": (5, 6),
     "outliers": (1, 6),
@@ -22,6 +24,7 @@ SIZES = {
     "regression": (9, 5),
     "robustness": (12, 6),
     "semi_supervised": (11, 6),
+    "uci90": (90, 7),
 }
 
 
@@ -46,6 +49,28 @@ def test_the_large_configs_use_landmarks_and_the_upper_half_of_the_papers_sigmas
     for recipe in select_models(load_config(name), None):
         assert recipe.grid["sigma"] == [1, 2, 4, 8, 16, 32]
         assert recipe.params["landmarks"] >= 500
+
+
+def test_fair_repeats_the_protocol_and_grids_of_classification():
+    fair, once = load_config("fair"), load_config("classification")
+    assert fair.protocol == once.protocol.model_copy(update={"repeats": 10})
+    assert fair.models[:6] == once.models
+    assert all(dataset in once.datasets for dataset in fair.datasets)
+
+
+def test_a_weighted_model_has_the_grid_of_its_plain_one():
+    models = {model.name: model for model in select_models(load_config("imbalanced"), None)}
+    for name in ("SVM", "RKM", "TRKM", "TSVM"):
+        assert models[f"Weighted {name}"].grid == models[name].grid
+        assert models[f"Weighted {name}"].params == {"class_weight": "balanced"}
+
+
+def test_uci90_keeps_the_copies_of_test_rows_that_its_published_splits_train_on():
+    planned = plan_run(load_config("uci90"), ["uci90/iris"], ["RKM"], offline=True)
+    if planned.unavailable:
+        pytest.skip("uci90/iris is not in TRKM_BENCH_DATA")
+    assert planned.description.datasets["uci90/iris"].duplicates
+    assert [compute(cell).n_train for cell in planned.cells] == [113] * 4
 
 
 def test_the_staged_search_has_57_points():
