@@ -82,6 +82,7 @@ def test_cells_that_are_not_comparable_stay_out_of_that_mean(tmp_path):
     ("changes", "reason"),
     [
         ({"protocol": {"test_size": 0.2}}, "tests on 20%"),
+        ({"protocol": {"test_size": None, "outer_folds": 5}, "design": "folds"}, "outer folds"),
         ({"source": "mine.csv"}, "not the catalogue's"),
         ({"features": 3}, "not the catalogue's"),
     ],

@@ -119,36 +119,42 @@ def compare(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="A printed table, such as trkm_table2.",
+            help="A printed table, such as trkm_table2, or delgado2014 for the suite uci90.",
             show_default="the one that shares most cells",
         ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Set a run beside the printed table that it reruns, and mark what is not comparable."""
-    from trkm_bench.papers.compare.side_by_side import side_by_side
+    from trkm_bench.papers.compare import delgado
+    from trkm_bench.papers.compare.side_by_side import SideBySide, side_by_side
     from trkm_bench.papers.compare.view import show_side_by_side, side_by_side_json
     from trkm_bench.papers.published import find_table
     from trkm_bench.report import Study
     from trkm_bench.report.sources import run_folders
     from trkm_bench.store import open_run
 
-    only = find_table(table) if table else None
+    only_delgado = table is not None and table.casefold() == delgado.KEY
+    only = find_table(table) if table and not only_delgado else None
     if not (folders := run_folders(folder)):
         raise InputError(f"{folder} is a file. Give a run's folder; `paper audit` takes a table of scores.")
-    found, unmatched = [], []
+    found: list[SideBySide | delgado.AmongPublished] = []
+    unmatched = []
     for path in folders:
         name = path.relative_to(folder).as_posix() if folder in path.parents else None
         study = Study(open_run(path), name=name)
         for section in study.sections:
-            found += (beside := side_by_side(section, only))
-            if not beside:
+            beside = [] if only_delgado else side_by_side(section, only)
+            among = None if only else delgado.among_published(section)
+            found += [*beside, among] if among else beside
+            if not (beside or among):
                 unmatched.append(section.titled(name or study.run.description.name))
     if not found:
+        wanted = only.title if only else table or "a printed table"
         raise InputError(
-            f"{folder} shares no cell with {only.title if only else 'a printed table'}. That takes one "
-            "of the table's datasets, under its catalogue name, and one of its models, at its noise level "
-            "and with every row labelled."
+            f"{folder} shares no cell with {wanted}. That takes one of the table's datasets, under its "
+            "catalogue name, at its noise level and with every row labelled. The TRKM and WMRTBSVM papers' "
+            "tables also need one of their models."
         )
     for name in unmatched:
         note(f"No printed table matches {name}.")

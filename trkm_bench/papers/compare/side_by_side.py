@@ -165,7 +165,9 @@ def _reasons_of_row(row: str, dataset: str, table: PrintedTable, run: RunDescrip
         yield "The run's dataset has this name, but not the catalogue's source, rows or columns."
     if described.stand_in:
         yield "The paper's data was not found, so the run has a stand-in."
-    if table.test_size and (share := run.protocol.get("test_size", table.test_size)) != table.test_size:
+    if table.test_size and described.design != "holdout":
+        yield "The run has outer folds or given splits, and the paper a random split."
+    elif table.test_size and (share := run.protocol.get("test_size", table.test_size)) != table.test_size:
         yield f"The run tests on {percent(share)} of the rows, and the paper on {percent(table.test_size)}."
     if (selected_by := run.protocol.get("select_by", table.metric)) != table.metric:
         yield f"The run selects by {selected_by}, and the paper reports {table.metric}."

@@ -8,6 +8,8 @@ from string import ascii_lowercase
 from rich.console import RenderableType
 
 from trkm_bench.english import counted
+from trkm_bench.papers.compare.delgado import AmongPublished
+from trkm_bench.papers.compare.delgado_view import show_among_published
 from trkm_bench.papers.compare.side_by_side import PairedCell, SideBySide
 from trkm_bench.report.formats.console import TerminalTable
 from trkm_bench.report.styles import Style, saved_style
@@ -15,15 +17,23 @@ from trkm_bench.report.tables.scores import RANK
 from trkm_bench.report.tables.table import Mark, Table, TableCell, cells, count
 
 
-def show_side_by_side(beside: SideBySide) -> Iterator[RenderableType]:
+def show_side_by_side(beside: SideBySide | AmongPublished) -> Iterator[RenderableType]:
+    if isinstance(beside, AmongPublished):
+        yield from show_among_published(beside)
+        return
     style = saved_style(beside.table.metric)
     shown = Style(style.name, style.unit, decimals=style.decimals)  # the cells are in printed units already
     yield TerminalTable(_cells(beside, shown))
     yield TerminalTable(_summary(beside))
 
 
-def side_by_side_json(found: list[SideBySide]) -> str:
-    objects = [vars(beside) | {"table": beside.table.key, "metric": beside.table.metric} for beside in found]
+def side_by_side_json(found: list[SideBySide | AmongPublished]) -> str:
+    objects = [
+        vars(beside) | {"table": beside.table.key, "metric": beside.table.metric}
+        if isinstance(beside, SideBySide)
+        else beside
+        for beside in found
+    ]
     return json.dumps(objects, default=vars, allow_nan=False, indent=1)
 
 
