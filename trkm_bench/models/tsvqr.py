@@ -76,7 +76,7 @@ class TSVQR(TwinRegressor):
         def quantile(target: Floats, penalty: str) -> Functions:
             boxes, which = points.distinct(tau="tau", c=penalty)
             tau, c = boxes["tau"][:, None], boxes["c"][:, None] * space.sample_weight
-            solved = solve_box_qp(dual.Q, target, (tau - 1) * c, tau * c, pinball=True)
+            solved = solve_box_qp(dual.Q, target, (tau - 1) * c, tau * c)
             support = space.rows[solved.a.any(axis=0)]
             return dual.functions(solved.a, solved.converged).supported_by(support)[which]
 

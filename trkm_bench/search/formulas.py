@@ -85,13 +85,12 @@ class Counts:
 def _count(truth: Indices, labels: Indices, weights: Floats, classes: int) -> tuple[Floats, Floats]:
     given, right = np.zeros((len(labels), classes)), np.zeros((len(labels), classes))
     for k in range(classes):
-        of_class = np.where(truth == k, weights, 0.0)
         for point in range(len(labels)):
             as_k, rightly = 0.0, 0.0
             for i in range(len(truth)):
                 if labels[point, i] == k:
                     as_k += weights[i]
-                    rightly += of_class[i]
+                    rightly += weights[i] if truth[i] == k else 0.0
             given[point, k], right[point, k] = as_k, rightly
     return given, right
 

@@ -10,7 +10,19 @@ from numba.core import cgutils
 from numba.extending import get_cython_function_address, intrinsic
 
 # Reordering lets sums use vector instructions. Infinities and NaN keep their meaning.
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract"},
+    "no_cfunc_wrapper": True,
+}
+compiled = njit(cache=True, **_OPTIONS)
+# The rest are for functions that only compiled code calls. Leaving out Python's way in saves compile time.
+inner = njit(no_cpython_wrapper=True, **_OPTIONS)
+# One that makes no arrays need not count the references to them, which is slow in tight loops.
+in_place = njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)
+# Numba optimises a function again within every caller above it, so a link in a long chain is pasted in.
+pasted = njit(inline="always", **_OPTIONS)
 
 LOWER, LEFT, RIGHT, PLAIN, TRANSPOSED = (np.uint8(ord(letter)) for letter in "LLRNT")
 

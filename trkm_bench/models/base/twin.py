@@ -115,10 +115,10 @@ def margin_planes(
     Q depends on neither c nor tau, so neighbouring entries with one ridge share it.
     """
     planes, v, s = [], np.full(len(other), margin), scores * space.sample_weight[other]
-    lower, pinball = -tau * c, np.full(len(c), tau) > 0
+    lower = -tau * c
     for run in runs(ridge):
         dual = space.plane_dual(own, other, ridge[run.start])
-        solved = solve_box_qp(dual.Q, v, lower[run, None] * s, c[run, None] * s, pinball=pinball[run])
+        solved = solve_box_qp(dual.Q, v, lower[run, None] * s, c[run, None] * s)
         support = space.rows[other[solved.a.any(axis=0)]]
         planes.append(dual.functions(-solved.a, solved.converged).supported_by(support))
     return Functions.stack(planes)

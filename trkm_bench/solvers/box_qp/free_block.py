@@ -11,7 +11,7 @@ import numpy as np
 
 from trkm_bench.arrays import Flags, Floats, Indices
 from trkm_bench.solvers.box_qp.problem import BoxQP, add_rows
-from trkm_bench.solvers.compiled import LOWER, PLAIN, RIGHT, TRANSPOSED, compiled, fortran
+from trkm_bench.solvers.compiled import LOWER, PLAIN, RIGHT, TRANSPOSED, fortran, in_place, inner, pasted
 from trkm_bench.solvers.linalg.matrices import solve_cholesky
 
 SMALL_BLOCK = 48  # a factor of up to this size costs too little to be worth saving
@@ -26,7 +26,7 @@ class FreeBlock(NamedTuple):
     in_gram: Flags  # the rows of W that `gram` holds at present
 
 
-@compiled
+@in_place
 def _is_direct(qp: BoxQP, block: FreeBlock, size: int, mu: float) -> bool:
     """Whether Q[F, F] itself is factorised, and Woodbury's identity is not used.
 
@@ -36,17 +36,19 @@ def _is_direct(qp: BoxQP, block: FreeBlock, size: int, mu: float) -> bool:
     return size <= qp.matrix.shape[1] or (size <= len(block.factor) and mu < 1e-9 * size * qp.diagonal)
 
 
-def new_block(qp: BoxQP) -> FreeBlock:
+def new_factor(n: int, width: int) -> Floats:
     """This is not compiled, because numpy's large arrays get fast huge memory pages and numba's do not."""
-    n, width = qp.matrix.shape
-    side = width if qp.factored else 0
     most = min(n, width + _MOST_SURPLUS)
-    return FreeBlock(
-        np.empty(n, np.intp), np.empty((most, most)), np.zeros((side, side)), np.zeros(n, np.bool_)
-    )
+    return np.empty((most, most))
 
 
-@compiled
+@pasted
+def new_block(qp: BoxQP, factor: Floats) -> FreeBlock:
+    n, side = len(qp.v), qp.matrix.shape[1] if qp.factored else 0
+    return FreeBlock(np.empty(n, np.intp), factor, np.zeros((side, side)), np.zeros(n, np.bool_))
+
+
+@pasted
 def refactorise(qp: BoxQP, block: FreeBlock, count: int, depth: Floats, mu: float) -> int:
     """Make F the variables of positive depth. Returns its size, or -1 if mu is too small to factorise.
 
@@ -75,13 +77,13 @@ def refactorise(qp: BoxQP, block: FreeBlock, count: int, depth: Floats, mu: floa
     return size if _finish_factor(block.factor, kept, size, mu) else -1
 
 
-@compiled
+@in_place
 def least_mu(qp: BoxQP, block: FreeBlock, size: int) -> float:
     """Below this mu, Woodbury's identity loses over twelve digits, which refinement cannot win back."""
     return 1e-12 * size * qp.diagonal if size > len(block.factor) else 0.0
 
 
-@compiled
+@inner
 def solve_block(qp: BoxQP, block: FreeBlock, mu: float, x: Floats) -> None:
     """Replace x, which has one entry per member, by (Q[F, F] + mu I)^-1 x."""
     W, width, members = qp.matrix, qp.matrix.shape[1], block.members[: len(x)]
@@ -96,22 +98,22 @@ def solve_block(qp: BoxQP, block: FreeBlock, mu: float, x: Floats) -> None:
         add_rows(W, members, step, 1.0, z)
         solve_cholesky(block.factor, z)
         for k, i in enumerate(members):
-            x[k] += (step[k] - _dot(W[i], z)) / mu
+            x[k] += (step[k] - dot(W[i], z)) / mu
         z[:] = 0.0
         add_rows(W, members, x, 1.0, z)
         for k, i in enumerate(members):
-            step[k] = given[k] - mu * x[k] - _dot(W[i], z)
+            step[k] = given[k] - mu * x[k] - dot(W[i], z)
 
 
-@compiled
-def _dot(x: Floats, y: Floats) -> float:
+@in_place
+def dot(x: Floats, y: Floats) -> float:
     total = 0.0
     for j in range(len(x)):
         total += x[j] * y[j]
     return total
 
 
-@compiled
+@inner
 def _deepest_first(members: Indices, depth: Floats) -> None:
     """Sort roughly, in linear time: a counting sort into 32 levels, with two for each halving of depth."""
     levels = 32
@@ -129,7 +131,7 @@ def _deepest_first(members: Indices, depth: Floats) -> None:
         starts[level[k]] += 1
 
 
-@compiled
+@inner
 def _load_columns(qp: BoxQP, block: FreeBlock, kept: int, size: int) -> None:
     """Put the columns of Q[F, F] from `kept` on into the factor's upper triangle."""
     Q, members, U, d = qp.matrix, block.members, block.factor, qp.matrix.shape[1]
@@ -146,7 +148,7 @@ def _load_columns(qp: BoxQP, block: FreeBlock, kept: int, size: int) -> None:
             target[i] = source[np.uintp(columns[i])]
 
 
-@compiled
+@inner
 def _take_rows(W: Floats, rows: Indices) -> Floats:
     taken = np.empty((len(rows), W.shape[1]))
     for k, i in enumerate(rows):
@@ -155,7 +157,7 @@ def _take_rows(W: Floats, rows: Indices) -> Floats:
     return taken
 
 
-@compiled
+@inner
 def _finish_factor(U: Floats, kept: int, size: int, mu: float) -> bool:
     """Add mu to the diagonal from `kept` on, and extend the factor over those columns. False if it fails."""
     stride, fresh, info = len(U), size - kept, np.zeros(1, np.int32)
@@ -169,20 +171,26 @@ def _finish_factor(U: Floats, kept: int, size: int, mu: float) -> bool:
     return info[0] == 0
 
 
-@compiled
+@inner
 def _factorise_gram(W: Floats, block: FreeBlock, size: int, depth: Floats, mu: float) -> bool:
     """Add the rows that join F to `gram` and subtract those that leave, unless starting again is cheaper."""
-    gram, in_gram, width = block.gram, block.in_gram, W.shape[1]
-    free = depth > 0
-    if np.count_nonzero(in_gram != free) >= size:
-        gram[:] = 0.0
-        in_gram[:] = False
-    for sign, rows in ((1.0, np.flatnonzero(free & ~in_gram)), (-1.0, np.flatnonzero(in_gram & ~free))):
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            part = _take_rows(W, rows[start : start + _ROWS_AT_ONCE])
-            fortran("dsyrk", (LOWER, PLAIN, width, len(part), sign, part, width, 1.0, gram, width))
+    gram, in_gram, width, changes = block.gram, block.in_gram, W.shape[1], 0
     for i in range(len(W)):
-        in_gram[i] = free[i]
+        changes += in_gram[i] != (depth[i] > 0)
+    if changes >= size:
+        gram.fill(0.0)
+        in_gram.fill(False)
+    rows = np.empty(_ROWS_AT_ONCE, np.intp)
+    for joins in (True, False):
+        count, sign = 0, 1.0 if joins else -1.0
+        for i in range(len(W)):
+            if (depth[i] > 0) == joins != in_gram[i]:
+                rows[count], in_gram[i] = i, joins
+                count += 1
+            if count == _ROWS_AT_ONCE or (count and i == len(W) - 1):
+                part = _take_rows(W, rows[:count])
+                fortran("dsyrk", (LOWER, PLAIN, width, count, sign, part, width, 1.0, gram, width))
+                count = 0
     for i in range(width):
         for j in range(i, width):
             block.factor[i, j] = gram[i, j]

@@ -7,6 +7,9 @@ second order information for training SVM", JMLR 6, 2005.
 From a poor start, Newton's method frees nearly every variable and must factorise matrices of that size.
 These steps cost O(n) each, and usually find which variables are free at the answer. They also finish the
 job when Q is well conditioned apart from a few nearly identical rows, because they concentrate on those.
+
+The steps are chosen in single precision, which is several times faster. That costs the answer nothing: each
+round of steps gains about three digits, and then the residual is brought up to date in double precision.
 """
 
 from typing import Any, NamedTuple
@@ -18,112 +21,180 @@ from trkm_bench.solvers.box_qp.problem import (
     TOLERANCE,
     BoxQP,
     bias_range,
+    largest,
+    move,
     shrink_and_clip,
     tolerance,
     violation,
 )
-from trkm_bench.solvers.compiled import compiled
+from trkm_bench.solvers.compiled import in_place, inner, pasted
+
+Singles = np.ndarray[Any, np.dtype[np.float32]]
 
 _NEAR = 3e-3  # an answer with this relative error is a good enough start for Newton's method
-_INDEX = 2**20 - 1  # the low bits in which `_ranked` keeps an index. No dense Q has more rows than this
+_ROUND = 1e-3  # a round of steps aims to multiply the breach by this
+_LANES = 64  # compiled loops take this many entries at once, and any that are left over one by one
+_FLATTEST = np.float32(1e-6)  # single precision cannot tell a smaller curvature from 0
+_ZERO = np.float32(0)
 
 
-class _Variables(NamedTuple):
-    """With a bias b, variable i wants to rise if t + rise > b, and to fall if t + fall < b."""
+class Scratch(NamedTuple):
+    """In single precision, and padded with variables that never want to move.
+
+    With a bias b, variable i wants to rise if t + rise > b, and to fall if t + fall < b.
+    """
+
+    Q: Singles  # divided by its largest entry
+    curvature: Singles  # Q's diagonal
+    weight: Singles  # 1 / sqrt(curvature)
+    t: Singles
+    rise: Singles
+    fall: Singles
+
+
+class _Round(NamedTuple):
+    """`Scratch.t` holds (t - bias - offset) / unit, which is near 0 for every variable that may move."""
 
     lower: Floats
     upper: Floats
     a: Floats
-    t: Floats
-    rise: Floats
-    fall: Floats
-    curvature: Floats
+    offset: Floats  # epsilon or -epsilon
+    unit: float
 
 
-@compiled
-def approach(qp: BoxQP, lower: Floats, upper: Floats, a: Floats, t: Floats) -> bool:
+@pasted
+def new_scratch(qp: BoxQP) -> Scratch:
+    """It is empty for a factored Q, whose rows would cost too much."""
+    n = 0 if qp.factored else len(qp.v)
+    padded = n + -n % _LANES
+    memory = np.empty((n + 5) * padded + _LANES, np.float32)
+    start = -np.intp(memory.ctypes.data) // 4 % _LANES  # so that no load straddles two lines of the cache
+    rows = memory[start : start + (n + 5) * padded].reshape(n + 5, padded)
+    x = Scratch(rows[5:], rows[0], rows[1], rows[2], rows[3], rows[4])
+    for i in range(padded):
+        x.curvature[i] = max(qp.matrix[i, i], qp.noise) / qp.diagonal if i < n else 1.0
+        x.weight[i], x.t[i], x.rise[i], x.fall[i] = 1 / np.sqrt(x.curvature[i]), 0.0, -np.inf, np.inf
+    for i in range(n):
+        row, source, scale = x.Q[i], qp.matrix[i], 1 / qp.diagonal
+        for k in range(n):  # tiny entries would make subnormal products, which are slow
+            row[k] = source[k] * scale if abs(source[k]) * scale > 1e-15 else 0.0
+        for k in range(n, padded):
+            row[k] = 0.0
+    return x
+
+
+@pasted
+def approach(qp: BoxQP, x: Scratch, lower: Floats, upper: Floats, a: Floats, t: Floats) -> bool:
     """Improve a, which is in the box, and t = v - Qa in place. Returns whether they are near the answer.
 
-    It stops once it has spent about what Newton's method would. Near the answer, that is a few Cholesky
-    factors for the free variables, worth free^3 / 30n steps. Far from it, it is worth n^2 / 100 + 2n steps.
-    The test for stopping costs several steps itself, so it is made only after each batch of them.
+    It stops once Newton's method looks cheaper. Far from the answer, that method is worth n^2 / 200 + 8n
+    steps. Near it, it is worth free^3 / 14n + 8 free, and a round has its share of those to meet its aim.
     """
-    n, given = len(a), max(qp.v.max(), -qp.v.min())
-    x = _Variables(lower, upper, a, t, np.empty(n), np.empty(n), np.empty(n))
-    for i in range(n):
-        x.curvature[i] = max(qp.matrix[i, i], qp.noise)
-        _place(qp, x, i, a[i])
-    steps, batch = 0, 16 + n // 16
+    n, given, last, spent = len(a), largest(qp.v), np.inf, False
     while True:
-        if qp.has_bias:
-            _move_pairs(qp, x, batch)
+        (breach, bias), goal = violation(qp, a, t, lower, upper), tolerance(qp, a, t)
+        near = max(_NEAR * min(given, goal / TOLERANCE), goal)
+        if breach <= goal or spent or not breach < last / 2:
+            return breach <= near
+        now, free = _Round(lower, upper, a.copy(), np.empty(n), breach), 0
+        for i in range(n):
+            now.offset[i] = np.copysign(qp.epsilon, a[i] if a[i] else t[i] - bias)
+            x.t[i] = (t[i] - bias - now.offset[i]) / breach
+            _place(qp, x, now, i, a[i])
+            free += x.rise[i] == x.fall[i]
+        if breach > near:
+            aim, steps = max(near / 2 / breach, _ROUND / 10), n * n // 200 + 8 * n
         else:
-            _move_singles(qp, x, batch)
-        steps += batch
-        breach, goal = violation(qp, a, t, lower, upper)[0], tolerance(qp, a, t)
-        free = np.count_nonzero(x.rise == x.fall)
-        near = breach <= _NEAR * min(given, goal / TOLERANCE)
-        if breach <= goal or steps > (free**3 / (30 * n) if near else n * n / 100 + 2 * n):
-            return near or breach <= goal
+            needed = goal / 2 / breach
+            aim = max(needed, _ROUND)
+            steps = int((free**3 / (14 * n) + 8 * free) * np.log(aim) / np.log(needed))
+        spent = not (_move_pairs(qp, x, now, steps, aim) if qp.has_bias else _move_singles(qp, x, now, steps, aim))
+        move(qp, a, now.a, t)
+        last = breach
 
 
-@compiled
-def _move_singles(qp: BoxQP, x: _Variables, steps: int) -> None:
-    """One pass over the variables both updates t for the last move and finds the best one to move next."""
-    Q, t, rise, fall, weight = qp.matrix, x.t, x.rise, x.fall, 1 / np.sqrt(x.curvature)
-    i, step = 0, 0.0
-    for left in range(steps, -1, -1):
-        best, column = 0, Q[i]
+@in_place
+def _move_singles(qp: BoxQP, x: Scratch, now: _Round, steps: int, aim: float) -> bool:
+    """Returns whether the breach came down to `aim`, as a share of what it was, within these steps.
+
+    One pass over the variables both updates t for the last move and finds the best one to move next.
+    """
+    t, rise, fall, mask = x.t, x.rise, x.fall, _index_mask(len(x.t))
+    weight, column, step = x.weight, x.curvature, _ZERO
+    for _ in range(steps):
+        best = widest = np.int32(0)
         for k in range(len(t)):
             t[k] -= step * column[k]
-            best = max(best, _ranked(max(t[k] + rise[k], -t[k] - fall[k], 0.0) * weight[k], k))
-        if not left or best <= _INDEX:
-            return
-        i = best & _INDEX
-        reach = 1 / x.curvature[i]
-        new = shrink_and_clip(x.a[i] + t[i] * reach, qp.epsilon * reach, x.lower[i], x.upper[i])
-        step = new - x.a[i]
-        _place(qp, x, i, new)
+            gap = max(t[k] + rise[k], -t[k] - fall[k])
+            best, widest = max(best, _ranked(gap * weight[k], k, mask)), max(widest, _bits(gap))
+        if widest <= _bits(aim):
+            return True
+        i = best & mask
+        reach = 1 / (x.curvature[i] * qp.diagonal)
+        pull = now.a[i] + (t[i] * now.unit + now.offset[i]) * reach
+        new = shrink_and_clip(pull, qp.epsilon * reach, now.lower[i], now.upper[i])
+        column, step = x.Q[i], np.float32((new - now.a[i]) * qp.diagonal / now.unit)
+        _place(qp, x, now, i, new)
+    return False
 
 
-@compiled
-def _move_pairs(qp: BoxQP, x: _Variables, steps: int) -> None:
+@in_place
+def _move_pairs(qp: BoxQP, x: Scratch, now: _Round, steps: int, aim: float) -> bool:
     """Raise the variable i that most wants to rise, and lower by as much the j that then gains the most."""
-    Q, a, t, rise, fall, curvature = qp.matrix, x.a, x.t, x.rise, x.fall, x.curvature
-    i, j, step = 0, 0, 0.0
-    for left in range(steps, -1, -1):
-        best, from_i, from_j = np.iinfo(np.int64).min, Q[i], Q[j]
+    a, t, rise, fall, curvature, mask = now.a, x.t, x.rise, x.fall, x.curvature, _index_mask(len(x.t))
+    from_i = from_j = curvature
+    step, level = _ZERO, np.float32(-1)
+    for _ in range(steps):
+        best = np.int32(0)
         for k in range(len(t)):
-            t[k] -= step * (from_i[k] - from_j[k])
-            best = max(best, _ranked(t[k] + rise[k], k))
-        i = best & _INDEX
-        best, top, own, from_i = 0, t[i] + rise[i], curvature[i], Q[i]
+            t[k] -= step * (from_i[k] - from_j[k]) + level
+            best = max(best, _ranked(t[k] + rise[k], k, mask))
+        i = best & mask
+        top, own, from_i = t[i] + rise[i], curvature[i], x.Q[i]
+        best = widest = np.int32(0)
         for k in range(len(t)):
-            gap = max(top - t[k] - fall[k], 0.0)
-            best = max(best, _ranked(gap * gap / max(own + curvature[k] - 2 * from_i[k], qp.noise), k))
-        if not left or best <= _INDEX:
-            return
-        j = best & _INDEX
-        ceiling = 0.0 if qp.epsilon > 0 and a[i] < 0 else x.upper[i]
-        floor = 0.0 if qp.epsilon > 0 and a[j] > 0 else x.lower[j]
-        step = (top - t[j] - fall[j]) / max(own + curvature[j] - 2 * from_i[j], qp.noise)
-        step = min(step, ceiling - a[i], a[j] - floor)
-        _place(qp, x, i, ceiling if step == ceiling - a[i] else a[i] + step)
-        _place(qp, x, j, floor if step == a[j] - floor else a[j] - step)
+            gap = top - (t[k] + fall[k])
+            gain = gap * abs(gap) / max(own + curvature[k] - from_i[k] - from_i[k], _FLATTEST)
+            best, widest = max(best, _ranked(gain, k, mask)), max(widest, _bits(gap))
+        if widest <= _bits(2 * aim):
+            return True
+        j = best & mask
+        ceiling = 0.0 if qp.epsilon > 0 and a[i] < 0 else now.upper[i]
+        floor = 0.0 if qp.epsilon > 0 and a[j] > 0 else now.lower[j]
+        wanted = (top - (t[j] + fall[j])) / max(own + curvature[j] - 2 * from_i[j], _FLATTEST)
+        change = min(wanted * now.unit / qp.diagonal, ceiling - a[i], a[j] - floor)
+        # Only the differences in t matter. Keeping its best entry above 0, but not far, keeps it precise.
+        level = top - np.float32(2) * np.int32(widest).view(np.float32)
+        from_j, step = x.Q[j], np.float32(change * qp.diagonal / now.unit)
+        _place(qp, x, now, i, ceiling if change == ceiling - a[i] else a[i] + change)
+        _place(qp, x, now, j, floor if change == a[j] - floor else a[j] - change)
+    return False
 
 
-@compiled
-def _place(qp: BoxQP, x: _Variables, i: int, value: float) -> None:
-    x.a[i] = value
-    x.rise[i], x.fall[i] = bias_range(value, 0.0, qp.epsilon, x.lower[i], x.upper[i])
+@in_place
+def _place(qp: BoxQP, x: Scratch, now: _Round, i: int, value: float) -> None:
+    rise, fall = bias_range(value, now.offset[i], qp.epsilon, now.lower[i], now.upper[i])
+    now.a[i], x.rise[i], x.fall[i] = value, rise / now.unit, fall / now.unit
 
 
-@compiled
-def _ranked(value: float, index: int) -> Any:
-    """An integer that sorts like `value` and has `index` in its low bits.
+@in_place
+def _index_mask(count: int) -> Any:
+    mask = _LANES - 1
+    while mask < count - 1:
+        mask = 2 * mask + 1
+    return np.int32(mask)
+
+
+@in_place
+def _bits(value: float) -> Any:
+    """An integer that sorts like `value` if that is positive, and is negative otherwise."""
+    return np.float32(value).view(np.int32)
+
+
+@in_place
+def _ranked(value: float, index: int, mask: Any) -> Any:
+    """`_bits`, with `index` in the low bits.
 
     The largest of these names the best variable. The compiler can vectorise that search, but not an argmax.
-    A float's bits sort like the float once those of a negative one, apart from its sign, are flipped.
     """
-    bits = np.float64(value).view(np.int64)
-    return ((bits ^ ((bits >> 63) & (2**63 - 1))) & ~_INDEX) | index
+    return np.int32((_bits(value) & ~mask) | index)

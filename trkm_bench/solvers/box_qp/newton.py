@@ -22,13 +22,14 @@ from trkm_bench.solvers.box_qp.problem import (
     BoxQP,
     balancing_shift,
     bias_range,
+    largest,
     move,
     shrink_and_clip,
     subtract_columns,
     tolerance,
     violation,
 )
-from trkm_bench.solvers.compiled import compiled
+from trkm_bench.solvers.compiled import in_place, inner, pasted
 
 MAX_STEPS = 1000  # a solve that needs more Newton steps has not converged
 _BISECTIONS = 60  # of the line search; more than a float has bits of precision
@@ -60,7 +61,7 @@ class _Sides(NamedTuple):
     t: Floats  # v - Q pinned
 
 
-@compiled
+@pasted
 def newton(
     qp: BoxQP, block: FreeBlock, lower: Floats, upper: Floats, guess: Floats, a: Floats, t: Floats, b: float
 ) -> bool:
@@ -71,9 +72,11 @@ def newton(
     n = len(a)
     floor = qp.noise * np.sqrt(n)  # a smaller mu would be lost in the rounding of Q
     mu = max(_first_mu(qp, lower, upper, a, t, b), floor)
-    now, sides = _Point(a, t, guess + (t - b) / mu), _Sides(np.empty(n), np.zeros(n), qp.v.copy())
+    now, sides = _Point(a, t, np.empty(n)), _Sides(np.empty(n), np.zeros(n), qp.v.copy())
+    for i in range(n):
+        now.pull[i] = guess[i] + (t[i] - b) / mu
     centre, last_breach = guess, np.inf
-    steps = free = np.intp(0).item()  # for a literal 0, numba would compile `_minimise` a second time
+    steps = free = 0
 
     while steps < MAX_STEPS:
         box, before = _Smoothed(lower, upper, centre, mu, qp.epsilon / mu), steps
@@ -85,7 +88,7 @@ def newton(
         if breach <= allowed:
             return True
         # The breach is mu times the distance moved, so a smaller mu than `least` would gain nothing.
-        least = max(floor, allowed / (4 * max(a.max(), -a.min())), least_mu(qp, block, free))
+        least = max(floor, allowed / (4 * largest(a)), least_mu(qp, block, free))
         smaller = max(mu / _shrinkage(before > 0 and steps == before + 1, breach, last_breach, free), least)
         if smaller < mu / 2:  # a new mu needs a new factor, which a slight change would not repay
             mu, free = smaller, 0
@@ -93,22 +96,22 @@ def newton(
     return False
 
 
-@compiled
+@in_place
 def _first_mu(qp: BoxQP, lower: Floats, upper: Floats, a: Floats, t: Floats, bias: float) -> float:
     """0.3 of the mean residual, divided by how far a variable may have to travel.
 
     That distance is ten times the largest variable, as penalties usually grow tenfold from box to box. From
     a = 0 it is the size of v over that of Q. It is never more than the box allows.
     """
-    residual, given, widest, largest = 0.0, 0.0, 0.0, 0.0
+    residual, given, widest, size = 0.0, 0.0, 0.0, 0.0
     for i in range(len(a)):
         residual += abs(t[i] - bias) / len(a)
         given += abs(qp.v[i]) / len(a)
-        widest, largest = max(widest, upper[i], -lower[i]), max(largest, abs(a[i]))
-    return 0.3 * residual / min(widest, max(10 * largest, given / qp.diagonal))
+        widest, size = max(widest, upper[i], -lower[i]), max(size, abs(a[i]))
+    return 0.3 * residual / min(widest, max(10 * size, given / qp.diagonal))
 
 
-@compiled
+@in_place
 def _shrinkage(same_sides: bool, breach: float, last_breach: float, free: int) -> int:
     """What to divide mu by. Usually it is 20, so that few variables change sides from one centre to the next.
 
@@ -120,7 +123,7 @@ def _shrinkage(same_sides: bool, breach: float, last_breach: float, free: int) -
     return 20
 
 
-@compiled
+@pasted
 def _minimise(
     qp: BoxQP, box: _Smoothed, block: FreeBlock, sides: _Sides, now: _Point, b: float, free: int, steps: int
 ) -> tuple[int, int, float, float]:
@@ -150,12 +153,12 @@ def _minimise(
     return steps, -1, b, 0.0
 
 
-@compiled
+@in_place
 def _value(box: _Smoothed, i: int, pull: float) -> float:
     return shrink_and_clip(pull, box.threshold, box.lower[i], box.upper[i])
 
 
-@compiled
+@pasted
 def _choose_sides(qp: BoxQP, box: _Smoothed, pull: Floats, sides: _Sides) -> float:
     """Set `sides` from `pull`. If no variable is free to meet sum(a) = 0, first shift `pull` until one is.
 
@@ -164,13 +167,14 @@ def _choose_sides(qp: BoxQP, box: _Smoothed, pull: Floats, sides: _Sides) -> flo
     pinned, shift = np.empty(len(pull)), 0.0
     if not _classify(qp, box, pull, sides.depth, pinned):
         shift = balancing_shift(pull, box.threshold, box.lower, box.upper)
-        pull -= shift
+        for i in range(len(pull)):
+            pull[i] -= shift
         _classify(qp, box, pull, sides.depth, pinned)
     move(qp, sides.pinned, pinned, sides.t)
     return shift
 
 
-@compiled
+@in_place
 def _classify(qp: BoxQP, box: _Smoothed, pull: Floats, depth: Floats, pinned: Floats) -> bool:
     """Fill in `depth` and `pinned`. Returns False if sum(a) must be 0, is not, and no variable is free."""
     any_free, total, size = False, 0.0, 0.0
@@ -182,7 +186,7 @@ def _classify(qp: BoxQP, box: _Smoothed, pull: Floats, depth: Floats, pinned: Fl
     return any_free or not qp.has_bias or abs(total) <= 64 * ROUNDING * size
 
 
-@compiled
+@pasted
 def _newton_point(
     qp: BoxQP, box: _Smoothed, block: FreeBlock, free: int, pull: Floats, bias: float, goal: _Point
 ) -> float:
@@ -204,7 +208,7 @@ def _newton_point(
     return bias
 
 
-@compiled
+@in_place
 def _reachable_tolerance(
     qp: BoxQP, box: _Smoothed, free: Indices, pull: Floats, goal: _Point, bias: float
 ) -> float:
@@ -219,7 +223,7 @@ def _reachable_tolerance(
     return min(max(expected, 4 * seen), 100 * expected)
 
 
-@compiled
+@in_place
 def _find_changes(
     qp: BoxQP,
     box: _Smoothed,
@@ -261,7 +265,7 @@ def _find_changes(
     return changes
 
 
-@compiled
+@in_place
 def _line_search(box: _Smoothed, depth: Floats, now: _Point, goal: _Point, changing: Indices) -> float:
     """The share of the way to the goal at which the smoothed primal is least.
 
@@ -289,7 +293,7 @@ def _line_search(box: _Smoothed, depth: Floats, now: _Point, goal: _Point, chang
     return step
 
 
-@compiled
+@in_place
 def _advance(now: _Point, goal: _Point, changing: Indices, step: float) -> None:
     """Move `now` the share `step` of the way to the goal."""
     for i in changing:  # a nudge, so that rounding cannot leave the variable just short of its kink

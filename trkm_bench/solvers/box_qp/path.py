@@ -10,12 +10,11 @@ import numpy as np
 
 from trkm_bench.arrays import Flags, Floats
 from trkm_bench.errors import InputError
-from trkm_bench.solvers.box_qp.descent import descend
-from trkm_bench.solvers.box_qp.free_block import FreeBlock, new_block
-from trkm_bench.solvers.box_qp.greedy import approach
+from trkm_bench.solvers.box_qp.free_block import dot, new_block, new_factor
+from trkm_bench.solvers.box_qp.greedy import approach, new_scratch
 from trkm_bench.solvers.box_qp.newton import newton
-from trkm_bench.solvers.box_qp.problem import ROUNDING, BoxQP, is_solved, move, tolerance, violation
-from trkm_bench.solvers.compiled import compiled
+from trkm_bench.solvers.box_qp.problem import ROUNDING, BoxQP, is_solved, largest, move, tolerance, violation
+from trkm_bench.solvers.compiled import compiled, in_place, inner
 from trkm_bench.solvers.linalg.matrices import gram
 
 # An answer with fewer than four good digits, as from a huge penalty on unscaled data, has not converged.
@@ -60,43 +59,44 @@ def solve_box_qp(
     upper: Floats,
     epsilon: float = 0.0,
     has_bias: bool = False,
-    pinball: bool | Flags = False,
 ) -> BoxSolutions:
     """Solve for each box. The bounds have a row per box, and one column or one per variable.
 
-    Every box contains 0. Boxes in growing order are the fastest to walk. `pinball` says, for all boxes
-    or for each, that the loss is a pinball loss. That only chooses the quicker way to the same answer.
+    Every box contains 0. Boxes in growing order are the fastest to walk.
     """
     if not isinstance(Q, Hessian):
         Q = Hessian(np.array(Q, dtype=float, order="C"))
     if len(Q.matrix) != len(v) or not (Q.factored or Q.matrix.shape == (len(v), len(v))):
         raise InputError(f"solve_box_qp needs a Q of {len(v)} x {len(v)}, as v has {len(v)} entries.")
+    (n, width), boxes = Q.matrix.shape, len(upper)
     # Row 0 is an extra box of no width. Its answer, a = 0, is the start for a box that has no other parent.
-    lowers, uppers = np.zeros((2, 1 + len(upper), len(v)))
-    lowers[1:], uppers[1:] = lower, upper
-    diagonal = np.einsum("ij,ij->i", Q.matrix, Q.matrix) if Q.factored else Q.matrix.diagonal()
-    largest = float(diagonal.max()) or 1.0
-    noise = Q.noise + 2 * ROUNDING * largest
-    qp = BoxQP(Q.matrix, Q.factored, largest, noise, np.array(v, dtype=float), float(epsilon), has_bias)
-    return BoxSolutions(*_walk(qp, new_block(qp), lowers, uppers, np.full(len(upper), pinball)))
+    bounds = np.zeros((2, 1 + boxes, n))
+    bounds[0, 1:], bounds[1, 1:] = lower, upper
+    problem = Q.matrix, Q.factored, Q.noise, np.array(v, dtype=float), float(epsilon), has_bias
+    return BoxSolutions(*_walk(*problem, bounds, new_factor(n, width)))
 
 
 @compiled
 def _walk(
-    qp: BoxQP, block: FreeBlock, lowers: Floats, uppers: Floats, pinball: Flags
+    matrix: Floats, factored: bool, noise: float, v: Floats, epsilon: float, has_bias: bool, bounds: Floats, factor: Floats
 ) -> tuple[Floats, Floats, Flags]:
     """Solve each box after row 0 by the cheapest method that works.
 
-    A wider box is harder, so once a kind of descent has failed, it is tried only on narrower boxes. Neither
-    kind works with a factored Q. Greedy descent is no help with a pinball loss: nearly every variable ends
-    at a bound, so `guess` is already the better start for Newton's method.
+    A wider box is harder, so once greedy descent has failed, it is tried only on narrower boxes. Its work
+    is done on copies, so that a failure leaves Newton's method the parent's answer to start from.
     """
-    boxes, n = uppers.shape
+    lowers, uppers, (_, boxes, n), diagonal = bounds[0], bounds[1], bounds.shape, 0.0
+    for i in range(n):
+        diagonal = max(diagonal, dot(matrix[i], matrix[i]) if factored else matrix[i, i])
+    diagonal = diagonal or 1.0
+    qp = BoxQP(matrix, factored, diagonal, noise + 2 * ROUNDING * diagonal, v, epsilon, has_bias)
+    scratch, block = new_scratch(qp), new_block(qp, factor)
     answers, residuals = np.zeros((boxes, n)), np.empty((boxes, n))
-    biases, converged = np.zeros(boxes), np.ones(boxes, np.bool_)
+    biases, converged = np.zeros(boxes), np.zeros(boxes, np.bool_)
     for i in range(n):
         residuals[0, i] = qp.v[i]
-    descent_limit = greedy_limit = 0.0 if qp.factored else np.inf
+    converged[0] = True
+    greedy_limit = 0.0 if qp.factored else np.inf
 
     for box in range(1, boxes):
         lower, upper, width = lowers[box], uppers[box], uppers[box, 0] - lowers[box, 0]
@@ -108,18 +108,12 @@ def _walk(
         a, t, bias = answers[parent].copy(), residuals[parent].copy(), biases[parent]
         guess = a if solved else _follow_bounds(a, lowers[parent], uppers[parent], lower, upper)
 
-        if not solved and width < descent_limit:
-            trial, t_trial = _start_at(qp, guess, a, t)
-            solved = descend(qp, lower, upper, trial, t_trial, bias)
-            if solved:
-                a, t = trial, t_trial
-            elif not qp.has_bias or width * qp.diagonal > 1:  # with a bias, a tiny box can be the harder one
-                descent_limit = width
-        if not solved and width < greedy_limit and not pinball[box - 1]:
+        if not solved and width < greedy_limit:
             growth = width / (uppers[parent, 0] - lowers[parent, 0])
             start = _keep_sum(a, guess, growth, lower, upper) if qp.has_bias else guess
-            trial, t_trial = _start_at(qp, start, a, t)
-            if approach(qp, lower, upper, trial, t_trial):
+            trial, t_trial = a.copy(), t.copy()
+            move(qp, trial, start, t_trial)
+            if approach(qp, scratch, lower, upper, trial, t_trial):
                 a, t, guess = trial, t_trial, trial.copy()
                 breach, bias = violation(qp, a, t, lower, upper)
                 solved = breach <= tolerance(qp, a, t)
@@ -135,7 +129,7 @@ def _walk(
     return answers[1:], biases[1:], converged[1:]
 
 
-@compiled
+@in_place
 def _nearest_box(lowers: Floats, uppers: Floats, converged: Flags, box: int) -> int:
     """The solved box whose bounds are nearest in relative terms, judged by the first variable."""
     nearest, least = 0, np.inf
@@ -149,7 +143,7 @@ def _nearest_box(lowers: Floats, uppers: Floats, converged: Flags, box: int) -> 
     return nearest
 
 
-@compiled
+@inner
 def _follow_bounds(a: Floats, old_lower: Floats, old_upper: Floats, lower: Floats, upper: Floats) -> Floats:
     """Guess the new box's answer: a variable that was at a bound moves with it, and the others stay."""
     guess = np.empty(len(a))
@@ -160,7 +154,7 @@ def _follow_bounds(a: Floats, old_lower: Floats, old_upper: Floats, lower: Float
     return guess
 
 
-@compiled
+@inner
 def _keep_sum(a: Floats, guess: Floats, growth: float, lower: Floats, upper: Floats) -> Floats:
     """A start that keeps sum(a) = 0 in a growing box, which `guess` does not.
 
@@ -174,15 +168,7 @@ def _keep_sum(a: Floats, guess: Floats, growth: float, lower: Floats, upper: Flo
     return start
 
 
-@compiled
-def _start_at(qp: BoxQP, start: Floats, a: Floats, t: Floats) -> tuple[Floats, Floats]:
-    """Copies of a and t, moved to `start`, so that a method that fails leaves the originals as they were."""
-    a, t = a.copy(), t.copy()
-    move(qp, a, start, t)
-    return a, t
-
-
-@compiled
+@inner
 def _bias_and_precision(qp: BoxQP, a: Floats, t: Floats, lower: Floats, upper: Floats) -> tuple[float, bool]:
     """The bias that goes with the answer a, and whether rounding has left the answer enough digits.
 
@@ -190,11 +176,11 @@ def _bias_and_precision(qp: BoxQP, a: Floats, t: Floats, lower: Floats, upper: F
     that missed its kink by rounding would count as free, and would pin the bias to one end of that range.
     So such variables are first snapped to their kinks.
     """
-    snapped, near = a.copy(), _SAME_VALUE * max(a.max(), -a.min())
+    snapped, near = a.copy(), _SAME_VALUE * largest(a)
     for i in range(len(a)):
         for kink in (0.0, lower[i], upper[i]):
             if abs(a[i] - kink) <= near:
                 snapped[i] = kink
     breach, bias = violation(qp, snapped, t, lower, upper)
-    precise = max(breach, tolerance(qp, a, t)) <= _LEAST_PRECISION * max(qp.v.max(), -qp.v.min())
+    precise = max(breach, tolerance(qp, a, t)) <= _LEAST_PRECISION * largest(qp.v)
     return 0.0 if np.isnan(bias) else bias, precise  # in a box of no width, every bias is optimal

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trkm_bench.arrays import Floats, Indices
-from trkm_bench.solvers.compiled import TRANSPOSED, compiled, fortran
+from trkm_bench.solvers.compiled import TRANSPOSED, fortran, in_place, inner
 
 TOLERANCE = 1e-9  # relative to the fitted values; see `tolerance`
 ROUNDING = float(np.finfo(np.float64).eps)
@@ -25,7 +25,16 @@ class BoxQP(NamedTuple):
     has_bias: bool
 
 
-@compiled
+@in_place
+def largest(values: Floats) -> float:
+    """The largest size among them."""
+    size = 0.0
+    for i in range(len(values)):
+        size = max(size, abs(values[i]))
+    return size
+
+
+@inner
 def subtract_columns(qp: BoxQP, columns: Indices, amounts: Floats, t: Floats) -> None:
     """t -= Q[:, columns] @ amounts"""
     n, width = qp.matrix.shape
@@ -35,7 +44,7 @@ def subtract_columns(qp: BoxQP, columns: Indices, amounts: Floats, t: Floats) ->
         fortran("dgemv", (TRANSPOSED, width, n, -1.0, qp.matrix, width, total, 1, 1.0, t, 1))
 
 
-@compiled
+@in_place
 def add_rows(A: Floats, rows: Indices, amounts: Floats, sign: float, total: Floats) -> None:
     """total += sign * amounts @ A[rows], four rows at a time to save passes over `total`."""
     whole = len(rows) - len(rows) % 4
@@ -50,7 +59,7 @@ def add_rows(A: Floats, rows: Indices, amounts: Floats, sign: float, total: Floa
             total[j] += a * p[j]
 
 
-@compiled
+@inner
 def move(qp: BoxQP, a: Floats, target: Floats, t: Floats) -> None:
     """Set a to `target`, keeping t = v - Qa."""
     columns, amounts, count = np.empty(len(a), np.intp), np.empty(len(a)), 0
@@ -62,13 +71,13 @@ def move(qp: BoxQP, a: Floats, target: Floats, t: Floats) -> None:
     subtract_columns(qp, columns[:count], amounts, t)
 
 
-@compiled
+@in_place
 def shrink_and_clip(value: float, threshold: float, lower: float, upper: float) -> float:
     """Move the value toward 0 by up to `threshold`, which is the effect of epsilon, and then into the box."""
     return min(max(value - min(max(value, -threshold), threshold), lower), upper)
 
 
-@compiled
+@in_place
 def balancing_shift(pull: Floats, threshold: float, lower: Floats, upper: Floats) -> float:
     """The number to subtract from every entry of `pull` so that, after `shrink_and_clip`, they sum to 0.
 
@@ -93,7 +102,7 @@ def balancing_shift(pull: Floats, threshold: float, lower: Floats, upper: Floats
     return shift
 
 
-@compiled
+@in_place
 def bias_range(a: float, t: float, epsilon: float, lower: float, upper: float) -> tuple[float, float]:
     """The biases b for which one variable, with t = (v - Qa)_i, has no reason to move."""
     lowest = t - (epsilon if a >= 0 else -epsilon) if a < upper else -np.inf
@@ -101,7 +110,7 @@ def bias_range(a: float, t: float, epsilon: float, lower: float, upper: float) -
     return lowest, highest
 
 
-@compiled
+@in_place
 def violation(qp: BoxQP, a: Floats, t: Floats, lower: Floats, upper: Floats) -> tuple[float, float]:
     """The largest breach of the optimality conditions, and the bias at which it is least.
 
@@ -121,7 +130,7 @@ def violation(qp: BoxQP, a: Floats, t: Floats, lower: Floats, upper: Floats) -> 
     return max((lowest - highest) / 2, imbalance), (lowest + highest) / 2
 
 
-@compiled
+@in_place
 def tolerance(qp: BoxQP, a: Floats, t: Floats) -> float:
     """The largest breach that counts as solved.
 
@@ -135,6 +144,6 @@ def tolerance(qp: BoxQP, a: Floats, t: Floats) -> float:
     return TOLERANCE * min(fitted, given) + 1e-12 * given + 4 * qp.noise * np.sqrt(squares)
 
 
-@compiled
+@in_place
 def is_solved(qp: BoxQP, a: Floats, t: Floats, lower: Floats, upper: Floats) -> bool:
     return violation(qp, a, t, lower, upper)[0] <= tolerance(qp, a, t)

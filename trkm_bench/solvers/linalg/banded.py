@@ -12,7 +12,7 @@ Fortran reads `work` transposed, so the part of a column below the diagonal is t
 import numpy as np
 
 from trkm_bench.arrays import Floats
-from trkm_bench.solvers.compiled import LEFT, LOWER, PLAIN, TRANSPOSED, compiled, fortran
+from trkm_bench.solvers.compiled import LEFT, LOWER, PLAIN, TRANSPOSED, compiled, fortran, inner, in_place
 
 WIDTH = 48  # a wider band makes the products more efficient, but each shift's solve costs WIDTH^2 per row
 
@@ -60,7 +60,7 @@ def solve_by_band(
     return True
 
 
-@compiled
+@inner
 def _solve_leading(band: Floats, end: int, shift: float, x: Floats) -> bool:
     """Solve with the band's rows 1 to `end`. Row 0 is the border, which holds the right-hand side."""
     factor, info = band[1:end].copy(), np.zeros(1, np.int32)
@@ -72,7 +72,7 @@ def _solve_leading(band: Floats, end: int, shift: float, x: Floats) -> bool:
     return not info[0]
 
 
-@compiled
+@in_place
 def _residual(band: Floats, end: int, x: Floats) -> float:
     """The norm of the residual in the rows from `end` on, when x solves the rows before them."""
     squares = 0.0
@@ -84,7 +84,7 @@ def _residual(band: Floats, end: int, x: Floats) -> float:
     return np.sqrt(squares)
 
 
-@compiled
+@inner
 def _reflect_trailing(work: Floats, start: int, T: Floats) -> None:
     """Reflect the matrix A after a panel from both sides: A -= V W' + W V', for W = (I - V Y'/2) A Y."""
     size, end = len(work), start + WIDTH

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg.blas import dsyr, dsyrk
 
 from trkm_bench.arrays import Floats, Indices
-from trkm_bench.solvers.compiled import LOWER, PLAIN, TRANSPOSED, compiled, fortran
+from trkm_bench.solvers.compiled import LOWER, PLAIN, TRANSPOSED, compiled, fortran, in_place
 
 BLOCK_ENTRIES = 2**21  # 16 MB: enough for BLAS to run at full speed, and little beside a kernel matrix
 
@@ -41,7 +41,7 @@ def submatrix(A: Floats, rows: Indices, columns: Indices) -> Floats:
     return part
 
 
-@compiled
+@in_place
 def solve_cholesky(U: Floats, x: Floats) -> None:
     """Replace x by (U'U)^-1 x. The factor is the upper triangle of the first len(x) rows and columns of U."""
     fortran("dtrsv", (LOWER, PLAIN, PLAIN, len(x), U, len(U), x, 1))

@@ -17,7 +17,7 @@ import numpy as np
 from scipy.linalg import LinAlgError, eigh
 
 from trkm_bench.arrays import Floats, Indices
-from trkm_bench.solvers.compiled import LOWER, PLAIN, compiled, fortran
+from trkm_bench.solvers.compiled import LOWER, PLAIN, compiled, fortran, pasted
 from trkm_bench.solvers.linalg.banded import solve_by_band
 from trkm_bench.solvers.linalg.matrices import solve_cholesky
 
@@ -130,7 +130,7 @@ def _by_reduction(work: Floats, shifts: Floats, band_from: int, solutions: Float
     return True
 
 
-@compiled
+@pasted
 def _solve_tridiagonal(work: Floats, beside: Floats, steps: int, shifts: Floats, solutions: Floats) -> None:
     """Gaussian elimination on T. The shifts are the inner loop, so that their divisions can run together."""
     x, inverse_pivots = np.zeros((steps + 2, len(shifts))), np.zeros((steps + 1, len(shifts)))
@@ -146,7 +146,7 @@ def _solve_tridiagonal(work: Floats, beside: Floats, steps: int, shifts: Floats,
             solutions[k, i - 1] = x[i, k]
 
 
-@compiled
+@pasted
 def _reduce(work: Floats, beside: Floats, tau: Floats, shift: float, band_from: int) -> tuple[int, bool]:
     """Reduce `work` until the residual for `shift`, the smallest and so the hardest, is small enough.
 
