@@ -43,6 +43,7 @@ class LSTBSVM(BoundedTwin):
     """
 
     takes_weights = True
+    sees_only_kernel = True
     walked: ClassVar = ("c1", "c2", "c3", "c4")
 
     def plane(self, space: Space, own: Indices, other: Indices, points: Points) -> Functions:

@@ -45,6 +45,7 @@ class PinGTSVM(TwinClassifier):
     """
 
     takes_weights = True
+    sees_only_kernel = True
     # No `merges_rows`: at a huge c, the rounding that merged rows add would change some predictions.
     walked: ClassVar = ("ridge", "tau", "c1", "c2")
     follows: ClassVar = {"c2": "c1"}

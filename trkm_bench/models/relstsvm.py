@@ -47,6 +47,7 @@ class RELSTSVM(GaussianBoundedTwin):
     """
 
     takes_weights = True
+    sees_only_kernel = True
     walked: ClassVar = ("c3", "c4", "c1", "c2", "e1", "e2")
     follows: ClassVar = {"c2": "c1", "c4": "c3", "e2": "e1"}
     penalty_grid: ClassVar = {"c1": PENALTIES, "c3": RIDGES, "e1": _ENERGIES, "e2": _ENERGIES}

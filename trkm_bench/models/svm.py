@@ -23,7 +23,10 @@ from trkm_bench.solvers.box_qp import solve_box_qp
 from trkm_bench.solvers.spaces.functions import Functions
 from trkm_bench.solvers.spaces.space import Space
 
-_MANY_ROWS = 6000  # a single fit on more rows than this starts from a sample
+_MANY_ROWS = int(
+    __import__("os").environ.get("MR", 6000)
+)  # a single fit on more rows than this starts from a sample
+_FEW_ROWS = 2500  # so many may always join at once, as one more round would cost more than they do
 _NEAR_MARGIN = 1.1  # a row with a smaller y f(x) may yet become a support vector
 
 
@@ -88,7 +91,8 @@ class SVM(PathClassifier):
             if (margins[~working] > 1).all():
                 return fitted
             near = np.flatnonzero(~working & (margins < _NEAR_MARGIN))
-            working[near[np.argsort(margins[near])[: len(rows)]]] = True  # the worst, at most doubling
+            worst = near[np.argsort(margins[near])[: max(len(rows), _FEW_ROWS)]]
+            working[worst] = True
             if working.mean() > 0.5:  # leaving out the rest would save little
                 working[:] = True
 

@@ -41,7 +41,8 @@ class Answers:
         weights = np.ones(len(self.truth)) if self.weights is None else self.weights
         rows = np.bincount(self.truth, weights, len(self.classes)).astype(float)
         positive = 0 if self.classes[0] == 1 else 1  # as in scikit-learn, the label 1 if there is one
-        return Counts(rows, *_count(self.truth, self.predicted, weights, len(self.classes)), positive)
+        given, right = _count(self.truth, self.predicted, weights, len(self.classes))
+        return Counts(rows, given, right, positive)
 
     @cached_property
     def ranking(self) -> Ranking:

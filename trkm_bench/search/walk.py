@@ -43,8 +43,9 @@ class _PartWalk:
     ) -> None:
         self.cv, self.step, self.model, self.points, self._which = cv, step, model, points, which
         self._scores, self._n_classes = cv.blank(len(points)), 1 if cv.classes is None else len(cv.classes)
-        # Merging needs the whole kernel, which a large fit at a single point may never compute.
-        self._merging = model.merges_rows and model.is_exact and len(points) > 1
+        # Both shortcuts need the whole kernel, which a large fit at a single point may never compute.
+        self._sharing = model.sees_only_kernel and model.is_exact and len(points) > 1
+        self._merging = self._sharing and model.merges_rows
         others = (id(value) for name, value in step.own(part.first).items() if name != "sigma")
         self._apart_from_sigma = (id(part.product), *others)
 
@@ -58,7 +59,7 @@ class _PartWalk:
         (rows, width), outputs = shared.cache.X.shape, len(self.points) * len(self.cv.folds[0][1])
         needed = search_bytes(self.model, rows, width, self._n_classes, outputs)
         require_memory(self.model, rows, width, needed)
-        if self._merging and self.model.sigma and shared.cache.joins_no_rows(float(self.model.sigma)):
+        if self._sharing and self.model.sigma and shared.cache.joins_no_rows(float(self.model.sigma)):
             known, folds = unjoined.setdefault(self._apart_from_sigma, self._scores), list(shared.folds)
             if known is not self._scores:
                 for table, source in zip(self._scores, known, strict=True):

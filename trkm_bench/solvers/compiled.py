@@ -1,5 +1,7 @@
 """Numba, and SciPy's BLAS and LAPACK from inside it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,29 +11,28 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import get_cython_function_address, intrinsic
 
-# Reordering lets sums use vector instructions. Infinities and NaN keep their meaning.
-_OPTIONS: dict[str, Any] = {
-    "nogil": True,
-    "error_model": "numpy",
-    "fastmath": {"reassoc", "contract"},
-    "no_cfunc_wrapper": True,
-}
-compiled = njit(cache=True, **_OPTIONS)
-# The rest are for functions that only compiled code calls. Leaving out Python's way in saves compile time.
-inner = njit(no_cpython_wrapper=True, **_OPTIONS)
-# One that makes no arrays need not count the references to them, which is slow in tight loops.
-in_place = njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)
-# Numba optimises a function again within every caller above it, so a link in a long chain is pasted in.
-pasted = njit(inline="always", **_OPTIONS)
+Decorator = Callable[[Callable], Any]
 
-LOWER, LEFT, RIGHT, PLAIN, TRANSPOSED = (np.uint8(ord(letter)) for letter in "LLRNT")
+# Reordering lets sums use vector instructions. Infinities and NaN keep their meaning.
+_jit: Callable[..., Decorator] = partial(
+    njit, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}, no_cfunc_wrapper=True
+)
+compiled = _jit(cache=True)
+# The rest are for functions that only compiled code calls. Leaving out Python's way in saves compile time.
+inner = _jit(no_cpython_wrapper=True)
+# One that makes no arrays need not count the references to them, which is slow in tight loops.
+in_place = _jit(no_cpython_wrapper=True, _nrt=False)
+# Numba optimises a function again within every caller above it, so a link in a long chain is pasted in.
+pasted = _jit(inline="always")
+
+LOWER, UPPER, LEFT, RIGHT, PLAIN, TRANSPOSED = (np.uint8(ord(letter)) for letter in "LULRNT")
 
 # `fortran` passes 32-bit integers. From version 1.18, SciPy can be built from source to expect 64.
 if scipy.show_config("dicts")["Build Dependencies"]["blas"].get("cython blas ilp64"):
     raise ImportError("trkm-bench needs a SciPy whose BLAS takes 32-bit integers, as those from pip do.")
 
 _ROUTINES = {
-    "cython_blas": ("dgemm", "dgemv", "dsymm", "dsyr2k", "dsyrk", "dtrsm", "dtrsv"),
+    "cython_blas": ("dgemm", "dgemv", "dsymm", "dsyr", "dsyr2k", "dsyrk", "dtrsm", "dtrsv"),
     "cython_lapack": ("dgemqrt", "dgeqrt", "dlatrd", "dpbsv", "dpotrf"),
 }
 for _module, _names in _ROUTINES.items():

@@ -79,7 +79,7 @@ class Vote:
             converged = converged & pair.solution.converged
             # Inside the band a score's sign is rounding noise, so it goes to the larger class.
             in_band = np.abs(score) <= band
-            if in_band.any():
+            if np.count_nonzero(in_band):
                 score = np.where(in_band, pair.majority * band, score)
             if pair.alone:
                 return cls([pair.negative, pair.positive], score, converged, in_band.sum(axis=1))

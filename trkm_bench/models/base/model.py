@@ -88,6 +88,8 @@ class PathModel(BaseEstimator, ABC):
     """The default grid, apart from sigma."""
     takes_weights: ClassVar[bool] = False
     """Whether the equations use `space.sample_weight`. Only then does `fit` take a sample_weight."""
+    sees_only_kernel: ClassVar[bool] = False
+    """Whether sigmas with equal kernels give equal models, so that a search need solve only one of them."""
     merges_rows: ClassVar[bool] = False
     """Whether a search may merge interchangeable rows, as `solvers.spaces.merging` explains."""
     penalises_weights: ClassVar[bool] = False
@@ -101,6 +103,7 @@ class PathModel(BaseEstimator, ABC):
         author = next(vars(base) for base in cls.__mro__ if vars(base).keys() & _SAY_HOW_TO_SOLVE)
         cls.takes_weights = author.get("takes_weights", False)
         cls.merges_rows = cls.takes_weights and author.get("merges_rows", False)
+        cls.sees_only_kernel = cls.merges_rows or author.get("sees_only_kernel", False)
         if cls.fit in (PathModel.fit, ModelWithoutWeights.fit):
             cls.fit = PathModel.fit if cls.takes_weights else ModelWithoutWeights.fit  # type: ignore[method-assign, assignment]
         super().__init_subclass__(**options)

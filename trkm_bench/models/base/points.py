@@ -58,6 +58,8 @@ class Points:
 def runs(values: Floats) -> list[slice]:
     """The stretches over which a column does not change, or over which the rows of a table do not."""
     changes = values[1:] != values[:-1]
+    if not np.count_nonzero(changes):
+        return [slice(0, len(values))]
     starts = [
         0,
         *((changes if values.ndim == 1 else changes.any(axis=1)).nonzero()[0] + 1).tolist(),

@@ -18,6 +18,7 @@ from trkm_bench.models.base.classifier import PathClassifier
 from trkm_bench.models.base.model import Evaluate
 from trkm_bench.models.base.points import Points, runs
 from trkm_bench.solvers.box_qp import solve_box_qp
+from trkm_bench.solvers.compiled import compiled
 from trkm_bench.solvers.linalg.shifted import solve_shifted
 from trkm_bench.solvers.spaces.functions import Functions
 from trkm_bench.solvers.spaces.space import Space
@@ -45,10 +46,20 @@ class Planes:
         return replace(self, functions=self.functions.compact())
 
     def outputs(self, evaluate: Evaluate) -> Floats:
-        norms = self.norms[:, None]
-        values = np.abs(evaluate(self.functions))
-        distances = np.divide(values, norms, out=np.full_like(values, _FAR), where=norms > 0)
-        return distances[self.second] - distances[self.first]
+        return _nearer_first(evaluate(self.functions), self.norms, self.first, self.second)
+
+
+@compiled
+def _nearer_first(values: Floats, norms: Floats, first: Indices, second: Indices) -> Floats:
+    """At each grid point, each row's distance to the second plane minus its distance to the first."""
+    distances, scores = np.empty(values.shape), np.empty((len(first), values.shape[1]))
+    for k in range(len(values)):
+        for i in range(values.shape[1]):
+            distances[k, i] = abs(values[k, i]) / norms[k] if norms[k] > 0 else _FAR
+    for k in range(len(first)):
+        for i in range(values.shape[1]):
+            scores[k, i] = distances[second[k], i] - distances[first[k], i]
+    return scores
 
 
 class TwinClassifier(PathClassifier):
@@ -68,7 +79,7 @@ class TwinClassifier(PathClassifier):
         return self.both_planes(space, y, points, self.plane)
 
     def both_planes(self, space: Space, y: Floats, points: Points, plane: Plane) -> Planes:
-        positive, negative = np.flatnonzero(y > 0), np.flatnonzero(y < 0)
+        (positive,), (negative,) = (y > 0).nonzero(), (y < 0).nonzero()
         names = {name: name for name in self.walked if name not in self.follows}
         points1, first = points.distinct(**names)
         points2, second = points.distinct(**names | {first: second for second, first in self.follows.items()})

@@ -12,7 +12,7 @@ import numpy as np
 from trkm_bench.arrays import Flags, Floats, Indices
 from trkm_bench.solvers.box_qp.problem import BoxQP, add_rows
 from trkm_bench.solvers.compiled import LOWER, PLAIN, RIGHT, TRANSPOSED, fortran, in_place, inner, pasted
-from trkm_bench.solvers.linalg.matrices import solve_cholesky
+from trkm_bench.solvers.linalg.matrices import dot, solve_cholesky, take
 
 SMALL_BLOCK = 48  # a factor of up to this size costs too little to be worth saving
 _ROWS_AT_ONCE = 512  # of W, so that the copy that BLAS needs stays small
@@ -105,14 +105,6 @@ def solve_block(qp: BoxQP, block: FreeBlock, mu: float, x: Floats) -> None:
             step[k] = given[k] - mu * x[k] - dot(W[i], z)
 
 
-@in_place
-def dot(x: Floats, y: Floats) -> float:
-    total = 0.0
-    for j in range(len(x)):
-        total += x[j] * y[j]
-    return total
-
-
 @inner
 def _deepest_first(members: Indices, depth: Floats) -> None:
     """Sort roughly, in linear time: a counting sort into 32 levels, with two for each halving of depth."""
@@ -143,9 +135,7 @@ def _load_columns(qp: BoxQP, block: FreeBlock, kept: int, size: int) -> None:
         source = Q[members[j]]
         for i in range(kept):
             U[i, j] = source[np.uintp(members[i])]
-        columns, target = members[j:size], U[j, j:size]
-        for i in range(len(columns)):
-            target[i] = source[np.uintp(columns[i])]
+        take(source, members[j:size], U[j, j:size])
 
 
 @inner

@@ -27,7 +27,7 @@ from trkm_bench.solvers.box_qp.problem import (
     tolerance,
     violation,
 )
-from trkm_bench.solvers.compiled import in_place, inner, pasted
+from trkm_bench.solvers.compiled import in_place, pasted
 
 Singles = np.ndarray[Any, np.dtype[np.float32]]
 
@@ -108,7 +108,9 @@ def approach(qp: BoxQP, x: Scratch, lower: Floats, upper: Floats, a: Floats, t: 
             needed = goal / 2 / breach
             aim = max(needed, _ROUND)
             steps = int((free**3 / (14 * n) + 8 * free) * np.log(aim) / np.log(needed))
-        spent = not (_move_pairs(qp, x, now, steps, aim) if qp.has_bias else _move_singles(qp, x, now, steps, aim))
+        spent = not (
+            _move_pairs(qp, x, now, steps, aim) if qp.has_bias else _move_singles(qp, x, now, steps, aim)
+        )
         move(qp, a, now.a, t)
         last = breach
 

@@ -29,7 +29,7 @@ from trkm_bench.solvers.box_qp.problem import (
     tolerance,
     violation,
 )
-from trkm_bench.solvers.compiled import in_place, inner, pasted
+from trkm_bench.solvers.compiled import in_place, pasted
 
 MAX_STEPS = 1000  # a solve that needs more Newton steps has not converged
 _BISECTIONS = 60  # of the line search; more than a float has bits of precision

@@ -10,12 +10,12 @@ import numpy as np
 
 from trkm_bench.arrays import Flags, Floats
 from trkm_bench.errors import InputError
-from trkm_bench.solvers.box_qp.free_block import dot, new_block, new_factor
+from trkm_bench.solvers.box_qp.free_block import new_block, new_factor
 from trkm_bench.solvers.box_qp.greedy import approach, new_scratch
 from trkm_bench.solvers.box_qp.newton import newton
 from trkm_bench.solvers.box_qp.problem import ROUNDING, BoxQP, is_solved, largest, move, tolerance, violation
 from trkm_bench.solvers.compiled import compiled, in_place, inner
-from trkm_bench.solvers.linalg.matrices import gram
+from trkm_bench.solvers.linalg.matrices import dot, gram
 
 # An answer with fewer than four good digits, as from a huge penalty on unscaled data, has not converged.
 _LEAST_PRECISION = 1e-4
@@ -78,7 +78,14 @@ def solve_box_qp(
 
 @compiled
 def _walk(
-    matrix: Floats, factored: bool, noise: float, v: Floats, epsilon: float, has_bias: bool, bounds: Floats, factor: Floats
+    matrix: Floats,
+    factored: bool,
+    noise: float,
+    v: Floats,
+    epsilon: float,
+    has_bias: bool,
+    bounds: Floats,
+    factor: Floats,
 ) -> tuple[Floats, Floats, Flags]:
     """Solve each box after row 0 by the cheapest method that works.
 

@@ -12,7 +12,7 @@ Fortran reads `work` transposed, so the part of a column below the diagonal is t
 import numpy as np
 
 from trkm_bench.arrays import Floats
-from trkm_bench.solvers.compiled import LEFT, LOWER, PLAIN, TRANSPOSED, compiled, fortran, inner, in_place
+from trkm_bench.solvers.compiled import LEFT, LOWER, PLAIN, TRANSPOSED, compiled, fortran, in_place, inner
 
 WIDTH = 48  # a wider band makes the products more efficient, but each shift's solve costs WIDTH^2 per row
 

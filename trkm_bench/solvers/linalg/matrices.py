@@ -31,7 +31,7 @@ def gram(
         total *= keep
     if rank_one is not None:
         dsyr(1.0, rank_one, a=total.T, overwrite_a=True)
-    _mirror_lower(total)
+    mirror_lower(total)
     return total
 
 
@@ -51,13 +51,25 @@ def solve_cholesky(U: Floats, x: Floats) -> None:
 @compiled
 def _gather(A: Floats, rows: Indices, columns: Indices, part: Floats) -> None:
     for i in range(len(rows)):
-        source = A[rows[i]]
-        for j in range(len(columns)):
-            part[i, j] = source[np.uintp(columns[j])]
+        take(A[rows[i]], columns, part[i])
+
+
+@in_place
+def take(source: Floats, columns: Indices, target: Floats) -> None:
+    for j in range(len(columns)):
+        target[j] = source[np.uintp(columns[j])]  # an unsigned index needs no test for being negative
+
+
+@in_place
+def dot(x: Floats, y: Floats) -> float:
+    total = 0.0
+    for j in range(len(x)):
+        total += x[j] * y[j]
+    return total
 
 
 @compiled
-def _mirror_lower(A: Floats) -> None:
+def mirror_lower(A: Floats) -> None:
     """Copy the lower triangle to the upper one, in tiles that fit in the processor's cache."""
     n, tile = len(A), 128
     for top in range(0, n, tile):

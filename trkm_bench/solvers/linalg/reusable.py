@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.linalg.lapack import dorgqr, dptsv, dsytrd
+from scipy.linalg.lapack import dorgqr, dsytrd
 
 from trkm_bench.arrays import Floats
-from trkm_bench.solvers.linalg.shifted import solve_shifted
+from trkm_bench.solvers.linalg.shifted import solve_shifted, solve_tridiagonal
 
 RidgeSolver = Callable[[Floats, Floats], tuple[Floats, Floats]]
 _PANEL = 32  # LAPACK works on this many columns at a time if it is given the room
@@ -39,14 +39,11 @@ def ridge_solver(K: Floats, weights: Floats, many_targets: bool = False) -> Ridg
 def _reduced(A: Floats) -> Callable[[Floats, Floats], Floats]:
     """`solve_shifted` through A = U T U', with T tridiagonal. Its own reduction serves only one r."""
     reflectors, diagonal, beside, tau, _ = dsytrd(A.T, lower=True, lwork=_PANEL * len(A))
-    U, beside = np.eye(len(A)), np.append(beside, 0.0)
+    U = np.eye(len(A))
     U[1:, 1:] = dorgqr(reflectors[1:, :-1], tau, lwork=_PANEL * len(A))[0]
 
     def solve(r: Floats, shifts: Floats) -> Floats:
-        # All shifts make one long tridiagonal system, in which the 0 that ends `beside` keeps them apart.
-        bands = np.empty((3, len(shifts), len(A)))
-        bands[0], bands[1], bands[2] = diagonal + shifts[:, None], beside, r @ U
-        *_, x, indefinite = dptsv(bands[0].ravel(), bands[1].ravel()[:-1], bands[2].ravel())
-        return solve_shifted(A, r, shifts) if indefinite else x.reshape(len(shifts), -1) @ U.T
+        x, definite = solve_tridiagonal(diagonal, beside, r @ U, shifts)
+        return x.T @ U.T if definite else solve_shifted(A, r, shifts)
 
     return solve

@@ -22,7 +22,7 @@ from trkm_bench.solvers.linalg.banded import solve_by_band
 from trkm_bench.solvers.linalg.matrices import solve_cholesky
 
 _FEW_SHIFTS = 3  # for up to this many shifts, a Cholesky factor for each is cheaper than the reduction
-_RESIDUAL = 1e-15  # the reduction stops at this residual, relative to r
+_RESIDUAL = 1e-13  # relative to r. The reduction stops here, at about what a Cholesky solve would leave
 _PANEL = 32  # the most columns that are reduced before the rest of the matrix is updated
 BAND_FROM = 1500  # a band pays only when the rows left are too many for the processor's cache
 _TRIAL_STEPS = 20  # after this many steps, the fall of the residual is used to predict how many are needed
@@ -114,7 +114,13 @@ def _by_reduction(work: Floats, shifts: Floats, band_from: int, solutions: Float
     beside, tau = np.zeros(len(work)), np.zeros(len(work))
     steps, solved = _reduce(work, beside, tau, shifts.min(), band_from)
     if solved:
-        _solve_tridiagonal(work, beside, steps, shifts, solutions)
+        diagonal, r = np.zeros(steps), np.zeros(steps)
+        for i in range(steps):  # the first reflection has left only the length of r, in beside[0]
+            diagonal[i], r[i] = work[i + 1, i + 1], 0.0 if i else beside[0]
+        reduced = solve_tridiagonal(diagonal, beside[1:], r, shifts)[0]
+        for k in range(len(shifts)):
+            for i in range(steps):
+                solutions[k, i] = reduced[i, k]
     elif steps < 0 or not solve_by_band(work, beside, steps, shifts, _RESIDUAL, solutions):
         return False
 
@@ -130,20 +136,24 @@ def _by_reduction(work: Floats, shifts: Floats, band_from: int, solutions: Float
     return True
 
 
-@pasted
-def _solve_tridiagonal(work: Floats, beside: Floats, steps: int, shifts: Floats, solutions: Floats) -> None:
-    """Gaussian elimination on T. The shifts are the inner loop, so that their divisions can run together."""
-    x, inverse_pivots = np.zeros((steps + 2, len(shifts))), np.zeros((steps + 1, len(shifts)))
-    x[0] = -1.0  # this makes the first row's right-hand side beside[0], which is the length of r
-    for i in range(1, steps + 1):
-        for k in range(len(shifts)):
-            pivot = work[i, i] + shifts[k] - beside[i - 1] ** 2 * inverse_pivots[i - 1, k]
-            inverse_pivots[i, k] = 1 / pivot
-            x[i, k] = -beside[i - 1] * x[i - 1, k] * inverse_pivots[i, k]
-    for i in range(steps, 0, -1):
-        for k in range(len(shifts)):
-            x[i, k] -= beside[i] * x[i + 1, k] * inverse_pivots[i, k]
-            solutions[k, i - 1] = x[i, k]
+@compiled
+def solve_tridiagonal(diagonal: Floats, beside: Floats, r: Floats, shifts: Floats) -> tuple[Floats, bool]:
+    """A column for each shift, by Gaussian elimination, and whether T + shift I was always definite.
+
+    The shifts are the inner loop, so that their divisions can run together.
+    """
+    n, count, definite = len(r), len(shifts), True
+    x, inverse_pivots = np.zeros((n + 2, count)), np.zeros((n + 1, count))  # row i + 1 is for T's row i
+    for i in range(n):
+        link = beside[i - 1] if i else 0.0
+        for k in range(count):
+            pivot = diagonal[i] + shifts[k] - link**2 * inverse_pivots[i, k]
+            inverse_pivots[i + 1, k], definite = 1 / pivot, definite & (pivot > 0)
+            x[i + 1, k] = (r[i] - link * x[i, k]) * inverse_pivots[i + 1, k]
+    for i in range(n - 1, 0, -1):
+        for k in range(count):
+            x[i, k] -= beside[i - 1] * x[i + 1, k] * inverse_pivots[i, k]
+    return x[1 : n + 1], definite
 
 
 @pasted

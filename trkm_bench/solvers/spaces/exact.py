@@ -87,7 +87,7 @@ class ExactSpace(Space):
         return self._phi(submatrix(self.kernel.K, self._at[rows], self._at))
 
     def norms(self, planes: Functions) -> tuple[Floats, Floats]:
-        return kernel_norms(planes.weights, self.kernel.K, self._at)
+        return kernel_norms(planes.weights, self.kernel.K, slice(None) if self._apart else self._at)
 
     def ridge(self, y: Floats, lambdas: Floats) -> Functions:
         h, bias = self._solve_with_bias(np.arange(len(self)), y, lambdas)
@@ -117,14 +117,19 @@ class ExactSpace(Space):
         def functions(a: Floats, converged: Flags) -> Functions:
             return Functions(self.basis, self._spread(a, chosen), np.zeros(len(a)), converged)
 
-        whole = np.array_equal(chosen, np.arange(len(self.kernel.X)))
-        return Dual(Hessian(self.kernel.K if whole else self.kernel_matrix(rows)), functions)
+        return Dual(Hessian(self._own_kernel), functions)
 
     def plane_dual(self, own: Indices, other: Indices, ridge: float) -> Dual:
         noise = self._noise(ridge)
         if noise > _MOST_NOISE:
             return factored_plane_dual(self, own, other, ridge)
         return self._schur_dual(own, other, ridge, noise)
+
+    @property
+    def _own_kernel(self) -> Floats:
+        """`kernel_matrix()`, but not always a copy."""
+        whole = self._apart or np.array_equal(self._at, np.arange(len(self.kernel.X)))
+        return self.kernel.K if whole else self.kernel_matrix()
 
     def _noise(self, ridge: float) -> float:
         """About how far rounding moves each entry of the Q that `_schur_dual` gives.
@@ -150,7 +155,8 @@ class ExactSpace(Space):
     def _mixed_features(self, mix: Floats) -> Floats:
         """mix @ Z, without forming Z = phi(X)."""
         z = np.empty((len(mix), len(self) + 1))
-        z[:, :-1], z[:, -1] = (self._spread(mix, self._at) @ self.kernel.K)[:, self._at], mix.sum(axis=1)
+        values = self._spread(mix, self._at) @ self.kernel.K
+        z[:, :-1], z[:, -1] = values if self._apart else values[:, self._at], mix.sum(axis=1)
         return z
 
     def _solve_with_bias(self, rows: Indices, target: Floats, lambdas: Floats) -> tuple[Floats, Floats]:
@@ -160,6 +166,8 @@ class ExactSpace(Space):
     @cached_property
     def _split_features(self) -> tuple[Floats, Floats, Floats]:
         """M, c and u of the module `schur`. u points along the mean row of Z = phi(X)."""
+        if self._apart:
+            return schur.split(self.kernel.K, self.sample_weight)
         K, means, rows = self.kernel.K, self.kernel.column_means, self._at
         mean_row = np.append(means[rows], 1.0)
         length = np.sqrt(mean_row @ mean_row)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import expit
@@ -26,6 +27,7 @@ class HiddenLayer(Basis):
     direct: bool
 
     @classmethod
+    @lru_cache(maxsize=1)  # every pair of classes, in every fold, has the same layer
     def draw(cls, features: int, nodes: int, activation: str, direct: bool, seed: int) -> "HiddenLayer":
         """The nodes are drawn one by one, so a smaller layer is the first columns of a larger one."""
         draws = np.random.RandomState(seed).random_sample((nodes, features + 1))

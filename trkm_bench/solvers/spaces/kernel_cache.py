@@ -1,7 +1,7 @@
 """The rows that a fit or a search works on, and what their folds and sigmas share."""
 
 from collections.abc import Callable, Hashable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -73,6 +73,7 @@ class KernelCache:
     def evaluator(self, rows: Indices) -> Callable[[Functions], Floats]:
         """Gives `functions(X[rows])`, read from the kernel matrix where that has the same centres."""
         columns = cache(lambda kernel: kernel.K[rows].T.copy())
+        features = lru_cache(maxsize=1)(lambda basis: basis(self.X[rows]))
 
         def evaluate(functions: Functions) -> Floats:
             basis, kernel = functions.basis, self._kernel
@@ -80,6 +81,8 @@ class KernelCache:
                 values = functions.weights @ kernel.K[rows].T
             elif kernel and isinstance(basis, PoolRows) and basis.pool is kernel.basis:
                 values = functions.weights @ columns(kernel).take(basis.rows, axis=0)
+            elif basis.centres is None:
+                values = functions.weights @ features(basis).T
             else:
                 return functions(self.X[rows])
             return values + functions.bias[:, None]

@@ -11,7 +11,7 @@ import numpy as np
 from trkm_bench.arrays import Floats, Indices
 from trkm_bench.solvers.box_qp import Hessian
 from trkm_bench.solvers.box_qp.problem import ROUNDING
-from trkm_bench.solvers.linalg.matrices import gram
+from trkm_bench.solvers.linalg import schur
 from trkm_bench.solvers.linalg.reusable import ridge_solver
 from trkm_bench.solvers.spaces.exact import ExactSpace
 from trkm_bench.solvers.spaces.space import Dual
@@ -47,9 +47,4 @@ class WeightedExactSpace(ExactSpace):
     @cached_property
     def _split_features(self) -> tuple[Floats, Floats, Floats]:
         """M, c and u for RZ. Each fold may have weights of its own, so the folds share only the kernel."""
-        rest = self.weighted_features(np.arange(len(self)))
-        direction = self._column_scales @ rest
-        direction /= np.linalg.norm(direction)
-        along = rest @ direction
-        rest -= np.outer(along, direction)
-        return gram(rest), along, direction
+        return schur.split(self._own_kernel, self._column_scales)
