@@ -23,9 +23,7 @@ from trkm_bench.solvers.box_qp import solve_box_qp
 from trkm_bench.solvers.spaces.functions import Functions
 from trkm_bench.solvers.spaces.space import Space
 
-_MANY_ROWS = int(
-    __import__("os").environ.get("MR", 6000)
-)  # a single fit on more rows than this starts from a sample
+_MANY_ROWS = 800  # a single fit on more rows than this starts from a sample
 _FEW_ROWS = 2500  # so many may always join at once, as one more round would cost more than they do
 _NEAR_MARGIN = 1.1  # a row with a smaller y f(x) may yet become a support vector
 

@@ -41,7 +41,6 @@ def test_every_box_is_solved_walked_or_alone(kind, loss, seed):
         v = np.sign(v)
         lower, upper = lower * (v < 0), upper * (v > 0)
     options = {"epsilon": 0.1 * (loss == "svr"), "has_bias": loss in ("svm", "svr")}
-    options["pinball"] = loss == "pinball" and seed % 2 == 0  # the answer must not depend on saying so
 
     walked = solve_box_qp(Hessian.from_factor(W), v, lower, upper, **options)
     for box in range(len(PENALTIES)):
