@@ -44,3 +44,18 @@ def test_finishing_as_a_band_changes_only_the_rounding(monkeypatch):
     banded = shifted.solve_shifted(K, r, shifts)
     assert not np.array_equal(banded, tridiagonal)  # so the other way was really taken
     assert_allclose(banded, tridiagonal, atol=1e-7)
+
+
+def test_the_few_slowest_shifts_get_a_cholesky_factor(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, r, shifts = rng.normal(size=(600, 12)), rng.normal(size=600), np.array([100, 1e-4, 1e3, 1e-3, 10])
+    K, by_cholesky, left = gaussian_kernel(X, X, 3.0), shifted._by_cholesky, []
+
+    def watched(*arguments):
+        left.extend(shifts[arguments[-1] > shifted._RESIDUAL])
+        return by_cholesky(*arguments)
+
+    monkeypatch.setattr(shifted, "_by_cholesky", watched)
+    expected = [linalg.solve(K + shift * np.eye(600), r) for shift in shifts]
+    assert_allclose(shifted.solve_shifted(K, r, shifts), expected, rtol=1e-6, atol=1e-12)
+    assert left == [1e-4, 1e-3]

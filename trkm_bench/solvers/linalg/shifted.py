@@ -7,8 +7,9 @@ Mathematics 27, 1989.
 
 The first reflection is made from r. The leading part of T is then what the Lanczos method would build, so
 the residual is known at every step, and the reduction stops once that is down to rounding. This takes a few
-steps for a kernel near the identity, and about rank(A) steps for one of low rank. A reduction that looks
-set to be long is finished by `banded`.
+steps for a kernel near the identity, and about rank(A) steps for one of low rank. Small shifts take the most
+steps. If only a few are left, each gets a Cholesky factor instead. If many are, a long reduction is finished
+by `banded`.
 
 In the code, T's diagonal is that of `work`, and `beside` holds the entries next to it.
 """
@@ -17,11 +18,12 @@ import numpy as np
 from scipy.linalg import LinAlgError, eigh
 
 from trkm_bench.arrays import Floats, Indices
-from trkm_bench.solvers.compiled import LOWER, PLAIN, compiled, fortran, pasted
+from trkm_bench.solvers.compiled import LOWER, PLAIN, compiled, fortran, in_place, inner
 from trkm_bench.solvers.linalg.banded import solve_by_band
 from trkm_bench.solvers.linalg.matrices import solve_cholesky
 
 _FEW_SHIFTS = 3  # for up to this many shifts, a Cholesky factor for each is cheaper than the reduction
+_CHOLESKY_COST = 0.07  # a Cholesky factor costs about as much as this share of n steps on the whole matrix
 _RESIDUAL = 1e-13  # relative to r. The reduction stops here, at about what a Cholesky solve would leave
 _PANEL = 32  # the most columns that are reduced before the rest of the matrix is updated
 BAND_FROM = 1500  # a band pays only when the rows left are too many for the processor's cache
@@ -48,14 +50,12 @@ def _solve(A: Floats, rows: Indices, r: Floats, shifts: Floats, offsets: Floats)
     """Solve with the matrix A[rows[i], rows[j]] - offsets[i] - offsets[j]."""
     n, solutions = len(rows), np.zeros((len(shifts), len(rows)))
     # The work space is made here, because numpy gets fast huge memory pages and numba would not.
-    if len(shifts) <= _FEW_SHIFTS:
-        solved = _by_cholesky(A, rows, offsets, r, shifts, np.empty((n, n)), solutions)
-    else:
-        work = np.empty((n + 1, n + 1))
+    work, residuals, solved = np.empty((n + 1, n + 1)), np.ones(len(shifts)), True
+    if len(shifts) > _FEW_SHIFTS:
         work[0, 0], work[0, 1:] = 0.0, r
-        _load(A, rows, offsets, work)
-        solved = _by_reduction(work, shifts, BAND_FROM, solutions)
-    if solved:
+        _load(A, rows, offsets, work, 1)
+        solved = _by_reduction(work, shifts, BAND_FROM, solutions, residuals)
+    if solved and _by_cholesky(A, rows, offsets, r, shifts, work, solutions, residuals):
         return solutions
     # Rounding has left an eigenvalue below -shift. Raising it to 0 changes the matrix as little as possible.
     matrix = A[np.ix_(rows, rows)] - offsets - offsets[:, None]
@@ -81,9 +81,8 @@ def _row_means(K: Floats, rows: Indices) -> Floats:
 
 
 @compiled
-def _load(A: Floats, rows: Indices, offsets: Floats, work: Floats) -> None:
-    """Fill the last rows and columns of `work`: its upper triangle, which is Fortran's lower one."""
-    border = len(work) - len(rows)
+def _load(A: Floats, rows: Indices, offsets: Floats, work: Floats, border: int) -> None:
+    """Fill the upper triangle of `work`, which is Fortran's lower one, from row and column `border` on."""
     for i in range(len(rows)):
         source, target = A[rows[i]], work[border + i, border + i :]
         columns, rest, own = rows[i:], offsets[i:], offsets[i]
@@ -93,15 +92,25 @@ def _load(A: Floats, rows: Indices, offsets: Floats, work: Floats) -> None:
 
 @compiled
 def _by_cholesky(
-    A: Floats, rows: Indices, offsets: Floats, r: Floats, shifts: Floats, work: Floats, solutions: Floats
+    A: Floats,
+    rows: Indices,
+    offsets: Floats,
+    r: Floats,
+    shifts: Floats,
+    work: Floats,
+    solutions: Floats,
+    residuals: Floats,
 ) -> bool:
+    """Solve for each shift whose residual is still too large."""
     n, info = len(rows), np.zeros(1, np.int32)
     for k in range(len(shifts)):
-        _load(A, rows, offsets, work)
+        if residuals[k] <= _RESIDUAL:
+            continue
+        _load(A, rows, offsets, work, np.intp(0))
         for i in range(n):
             work[i, i] += shifts[k]
             solutions[k, i] = r[i]
-        fortran("dpotrf", (LOWER, n, work, n, info))
+        fortran("dpotrf", (LOWER, n, work, len(work), info))
         if info[0]:
             return False
         solve_cholesky(work, solutions[k])
@@ -109,10 +118,10 @@ def _by_cholesky(
 
 
 @compiled
-def _by_reduction(work: Floats, shifts: Floats, band_from: int, solutions: Floats) -> bool:
+def _by_reduction(work: Floats, shifts: Floats, band_from: int, solutions: Floats, residuals: Floats) -> bool:
     """`work` is the matrix with r as an extra first row, so that the first reflection maps r onto an axis."""
     beside, tau = np.zeros(len(work)), np.zeros(len(work))
-    steps, solved = _reduce(work, beside, tau, shifts.min(), band_from)
+    steps, solved = _reduce(work, beside, tau, shifts, band_from, residuals)
     if solved:
         diagonal, r = np.zeros(steps), np.zeros(steps)
         for i in range(steps):  # the first reflection has left only the length of r, in beside[0]
@@ -123,6 +132,8 @@ def _by_reduction(work: Floats, shifts: Floats, band_from: int, solutions: Float
                 solutions[k, i] = reduced[i, k]
     elif steps < 0 or not solve_by_band(work, beside, steps, shifts, _RESIDUAL, solutions):
         return False
+    else:
+        residuals.fill(0.0)
 
     for i in range(steps - 1, -1, -1):  # undo the reflections, to return to the original coordinates
         reflector = work[i, i + 1 :]
@@ -156,33 +167,60 @@ def solve_tridiagonal(diagonal: Floats, beside: Floats, r: Floats, shifts: Float
     return x[1 : n + 1], definite
 
 
-@pasted
-def _reduce(work: Floats, beside: Floats, tau: Floats, shift: float, band_from: int) -> tuple[int, bool]:
-    """Reduce `work` until the residual for `shift`, the smallest and so the hardest, is small enough.
+@inner
+def _reduce(
+    work: Floats, beside: Floats, tau: Floats, shifts: Floats, band_from: int, residuals: Floats
+) -> tuple[int, bool]:
+    """Reduce `work` until each shift's residual is small enough, or another method looks cheaper.
 
-    Returns the steps taken, or -1 if T + shift I is indefinite. With them comes True if the reduction is
-    finished, and False if `banded` should go on with it.
+    Returns the steps taken, or -1 if some T + shift I is indefinite. With them comes False if `banded` should
+    go on with the reduction.
     """
-    size = len(work)
-    updates = np.empty((_PANEL, size))
-    done, pivot, residual = 0, np.inf, 1.0
+    size, done = len(work), 0
+    updates, pivots = np.empty((_PANEL, size)), np.empty(len(shifts))
+    pivots.fill(np.inf)
     while True:
         # Panels start narrow, because many kernels need only a step or two, and stay so in small matrices.
         width = min(max(3, done), min(max(8, size // 64), _PANEL), size - done)
         corner = work[done, done:]
         fortran("dlatrd", (LOWER, size - done, width, corner, size, beside[done:], tau[done:], updates, size))
         if beside[0] == 0:
+            residuals.fill(0.0)
             return 0, True
         for i in range(max(done, 1), done + width):
-            pivot = work[i, i] + shift - beside[i - 1] ** 2 / pivot
-            if not pivot > 0:
-                return -1, False
-            residual *= abs(beside[i]) / pivot
-            if residual <= _RESIDUAL:
+            for k in range(len(shifts)):
+                pivots[k] = work[i, i] + shifts[k] - beside[i - 1] ** 2 / pivots[k]
+                if not pivots[k] > 0:
+                    return -1, False
+                residuals[k] *= abs(beside[i]) / pivots[k]
+            if not _unsolved(residuals, 1.0):
                 return i, True
-        rest, reflectors = size - done - width, work[done, done + width :]
         done += width
-        trailing, W = work[done, done:], updates[0, width:]
+        rest, trusted = size - done, done >= _TRIAL_STEPS
+        if trusted and _factors_are_cheaper(residuals, size, done):
+            return done - 1, True
+        reflectors, trailing, W = work[done - width, done:], work[done, done:], updates[0, width:]
         fortran("dsyr2k", (LOWER, PLAIN, rest, width, -1.0, reflectors, size, W, size, 1.0, trailing, size))
-        if rest > band_from and done >= _TRIAL_STEPS and residual ** (_BAND_COST * size / done) > _RESIDUAL:
+        if trusted and rest > band_from and _unsolved(residuals, _BAND_COST * size / done) > _FEW_SHIFTS:
             return done, False
+
+
+@in_place
+def _factors_are_cheaper(residuals: Floats, size: int, done: int) -> bool:
+    """Whether few shifts are left, and none would be solved for the price of its own Cholesky factor.
+
+    A step costs the square of the rows left, so all the remaining steps cost a third of their cube.
+    """
+    left, rest, price = _unsolved(residuals, 1.0), size - done, _CHOLESKY_COST * size**3
+    if left > _FEW_SHIFTS or left * price >= rest**3 / 3:
+        return False
+    return _unsolved(residuals, 1 + price / rest**2 / done) == left
+
+
+@in_place
+def _unsolved(residuals: Floats, longer: float) -> int:
+    """How many shifts would be left after `longer` times as many steps, if the residuals kept their pace."""
+    limit, count = _RESIDUAL ** (1 / longer), 0
+    for k in range(len(residuals)):
+        count += residuals[k] > limit
+    return count
