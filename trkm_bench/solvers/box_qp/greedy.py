@@ -131,7 +131,7 @@ def _move_singles(qp: BoxQP, x: Scratch, now: _Round, steps: int, aim: float) ->
             best, widest = max(best, _ranked(gap * weight[k], k, mask)), max(widest, _bits(gap))
         if widest <= _bits(aim):
             return True
-        i = best & mask
+        i = _winner(best, mask, now)
         reach = 1 / (x.curvature[i] * qp.diagonal)
         pull = now.a[i] + (t[i] * now.unit + now.offset[i]) * reach
         new = shrink_and_clip(pull, qp.epsilon * reach, now.lower[i], now.upper[i])
@@ -151,7 +151,7 @@ def _move_pairs(qp: BoxQP, x: Scratch, now: _Round, steps: int, aim: float) -> b
         for k in range(len(t)):
             t[k] -= step * (from_i[k] - from_j[k]) + level
             best = max(best, _ranked(t[k] + rise[k], k, mask))
-        i = best & mask
+        i = _winner(best, mask, now)
         top, own, from_i = t[i] + rise[i], curvature[i], x.Q[i]
         best = widest = np.int32(0)
         for k in range(len(t)):
@@ -160,7 +160,7 @@ def _move_pairs(qp: BoxQP, x: Scratch, now: _Round, steps: int, aim: float) -> b
             best, widest = max(best, _ranked(gain, k, mask)), max(widest, _bits(gap))
         if widest <= _bits(2 * aim):
             return True
-        j = best & mask
+        j = _winner(best, mask, now)
         ceiling = 0.0 if qp.epsilon > 0 and a[i] < 0 else now.upper[i]
         floor = 0.0 if qp.epsilon > 0 and a[j] > 0 else now.lower[j]
         wanted = (top - (t[j] + fall[j])) / max(own + curvature[j] - 2 * from_i[j], _FLATTEST)
@@ -200,3 +200,9 @@ def _ranked(value: float, index: int, mask: Any) -> Any:
     The largest of these names the best variable. The compiler can vectorise that search, but not an argmax.
     """
     return np.int32((_bits(value) & ~mask) | index)
+
+
+@in_place
+def _winner(best: Any, mask: Any, now: _Round) -> int:
+    """The index that `_ranked` stored. A NaN can make the padding win, which has no entry in `now`."""
+    return min(best & mask, len(now.a) - 1)

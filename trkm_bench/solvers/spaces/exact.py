@@ -117,7 +117,8 @@ class ExactSpace(Space):
         def functions(a: Floats, converged: Flags) -> Functions:
             return Functions(self.basis, self._spread(a, chosen), np.zeros(len(a)), converged)
 
-        return Dual(Hessian(self._own_kernel), functions)
+        in_order = np.array_equal(rows, np.arange(len(self)))
+        return Dual(Hessian(self._own_kernel if in_order else self.kernel_matrix(rows)), functions)
 
     def plane_dual(self, own: Indices, other: Indices, ridge: float) -> Dual:
         noise = self._noise(ridge)
