@@ -272,6 +272,7 @@ class Section:
         }
         return ScoreTable(
             name=self.titled(study.name or description.name),
+            can_repeat=not study.stored,
             metric=metric,
             higher_is_better=study.directions[metric],
             datasets=study.datasets,

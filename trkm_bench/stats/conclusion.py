@@ -148,7 +148,7 @@ def _on_single_splits(comparison: Comparison, advice: bool) -> Iterator[str]:
     fact = "Each score comes from a single split"
     if len(designs) < len(ranked.datasets):
         fact = f"The scores on {len(designs)} of the datasets come from a single split"
-    if not advice:
+    if not (advice and ranked.can_repeat):
         yield f"{fact}."
     elif "holdout" in designs:
         yield f"{fact}, and another could change the order; run with --repeats 10 to average over ten."

@@ -44,6 +44,7 @@ class ScoreTable:
     margins: np.ndarray | None = None  # for timings: how far each score may be off, either way
     unmeasured: tuple[str, ...] = ()  # models that ran but cannot have this metric, so are not ranked
     single_splits: Mapping[str, str] = field(default_factory=dict)  # the design of each one-split dataset
+    can_repeat: bool = True  # false where stored results fix the splits
 
     def heading(self, model: str) -> str:
         return f"{model} ({self.qualifiers[model]})" if model in self.qualifiers else model

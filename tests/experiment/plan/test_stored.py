@@ -83,7 +83,9 @@ def test_only_the_new_model_is_computed_and_the_results_are_those_of_computing_a
 
 def test_every_table_the_page_and_the_manuscript_say_what_was_stored(reference):
     caption, note = "stored results for every model but Mine", "The results of RKM and TRKM were not computed"
-    assert caption in said(run(protocol={"repeats": 1}))
+    printed = said(run(protocol={"repeats": 1}))
+    assert caption in printed
+    assert "--repeats 10" not in printed  # the stored results have no more splits to offer
     assert note in said(invoke("stats", "results/mine"))
     assert invoke("report", "results/mine", "--datasets", "haberman").exit_code == 0
     folder = Path("results/mine")
