@@ -12,10 +12,12 @@ import pickle
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import time
 import warnings
 from collections.abc import Iterator
 from importlib.util import find_spec
+from pathlib import Path
 from statistics import geometric_mean
 
 import numpy as np
@@ -34,6 +36,12 @@ SETS = [
 MANY_CLASSES = ["libras", "yeast", "statlog-image", "steel-plates", "cardiotocography-10clases"]
 TWO_CLASSES = ["statlog-german-credit", "titanic", "oocytes_merluccius_nucleus_4d", "chess-krvkp"]
 HUNDRED_CLASSES = "plant-margin"
+FIRST_SEARCH = """
+import time, numpy as np, trkm_bench as tb
+search, start = tb.PathSearchCV(tb.SVM()), time.process_time()
+search.fit(np.random.default_rng(0).normal(size=(90, 3)), np.arange(90) % 2)
+print(time.process_time() - start)
+"""
 LIQUID_TYPES = {"SVM": "AvA_hinge", "RKM": "AvA_ls"}
 BESIDE_EARLIER = [
     ("TSVM", MANY_CLASSES),
@@ -88,6 +96,13 @@ def beside_earlier(model: str, names: list[str], earlier: subprocess.Popen) -> N
     print(f"| **{model}, geometric mean** | | the earlier checkout | | **{geometric_mean(ratios):.2f}x** |")
 
 
+def compile_seconds(checkout: str) -> float:
+    """The processor time of a first search, with nothing in numba's cache."""
+    with tempfile.TemporaryDirectory() as empty:
+        environment = os.environ | {"PYTHONPATH": checkout, "NUMBA_CACHE_DIR": empty}
+        return float(subprocess.check_output([sys.executable, "-P", "-c", FIRST_SEARCH], env=environment))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--earlier", help="the folder of another checkout")
@@ -108,6 +123,8 @@ def main() -> None:
     else:
         print("liquidSVM is not installed, so it is NOT measured. --help says how to install it.")
     if options.earlier:
+        ours, theirs = compile_seconds(str(Path(__file__).parents[1])), compile_seconds(options.earlier)
+        compare("a first SVM search, which compiles", ours, "the earlier checkout", theirs)
         command, environment = (
             [sys.executable, "-P", timing.__file__],
             os.environ | {"PYTHONPATH": options.earlier},

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from sklearn import svm
+from sklearn.datasets import make_blobs
 from sklearn.kernel_ridge import KernelRidge
 from threadpoolctl import threadpool_limits
 
@@ -70,6 +71,16 @@ def pairs(task: str, X: np.ndarray, y: np.ndarray, new: np.ndarray) -> list[tupl
     ]
 
 
+def few_support_vectors() -> None:
+    """LIBSVM's best case, as it computes only the kernel's rows that it needs."""
+    heading("One SVM fit on two clouds that barely overlap")
+    for rows in (300, 700, 1500, 3000, 6000, 20_000):
+        X, y = make_blobs(rows, 10, centers=2, cluster_std=4, random_state=0)
+        peer = svm.SVC(gamma=0.5 / data_scale(X) ** 2)
+        ours, theirs = seconds(partial(SVM().fit, X, y), BUDGET), seconds(partial(peer.fit, X, y), BUDGET)
+        compare(f"{rows:,} rows, {peer.n_support_.sum()} support vectors", ours, "SVC", theirs)
+
+
 def main() -> None:
     heading("One exact fit and prediction, at the default parameters")
     with threadpool_limits(1):
@@ -81,6 +92,7 @@ def main() -> None:
                 model.fit(X[:60], y[:60])  # loads the compiled code
                 ours, theirs = seconds(partial(fit_and_predict, model, *data), BUDGET), seconds(work, BUDGET)
                 compare(f"{type(model).__name__}, {name} {train:,} x {X.shape[1]}", ours, peer, theirs)
+        few_support_vectors()
 
 
 if __name__ == "__main__":
