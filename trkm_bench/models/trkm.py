@@ -116,7 +116,7 @@ class TRKMClassifier(_TRKM, PathClassifier):
         `Space.contrast` of A against B. Eqs 26 and 29 are the same with the classes swapped and the sign
         changed. The class is the sign of g1 + g2 (eq. 27).
         """
-        A, B = np.flatnonzero(y > 0), np.flatnonzero(y < 0)
+        (A,), (B,) = (y > 0).nonzero(), (y < 0).nonzero()
         (n1, n2), ratio = space.totals(A, B), points["gamma / gamma2"]
         (lambdas1, first), (lambdas2, second) = points.distinct(value=LAMBDA), points.distinct(value=LAMBDA2)
         f1 = space.contrast(A, B, lambdas1["value"])[first]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,13 +50,21 @@ class KernelMatrix:
         return max(np.einsum("ij,ij->i", block, block).max() for block in blocks)
 
 
+class WholeClass(NamedTuple):
+    """What `contrast` needs of one class. With it, a pair of classes needs no kernel of its own."""
+
+    shares: Floats  # its rows' weights, scaled to sum to 1
+    mean_row: Floats  # the mean of its rows of the whole pool's kernel
+    solver: RidgeSolver
+
+
 class ExactSpace(Space):
     """A function has a coefficient for each row of `kernel`, and those of held-out rows are zero.
 
     The kernel is that of the whole pool, or else that of the training rows alone.
     """
 
-    class_solvers: dict[bytes, RidgeSolver] | None = None
+    class_solvers: dict[bytes, WholeClass] | None = None
     """Shared by the pairs of many classes, because `contrast` has one matrix for all of a class's pairs."""
 
     def __init__(
@@ -94,15 +102,15 @@ class ExactSpace(Space):
         return self._solved(self._spread(h, self._at), bias)
 
     def contrast(self, own: Indices, other: Indices, lambdas: Floats) -> Functions:
-        d, near, far = np.zeros(len(self.kernel.X)), self.sample_weight[own], self.sample_weight[other]
-        d[self._at[own]], d[self._at[other]] = near / near.sum(), -far / far.sum()
-        target, solvers = -(self.kernel.K @ d)[self._at[own]], self.class_solvers
-        if solvers is None or len(lambdas) == 1:
-            h, bias = self._solve_with_bias(own, target, lambdas)
-        else:
-            if (key := self.rows[own].tobytes()) not in solvers:
-                solvers[key] = ridge_solver(self.kernel_matrix(own), near, many_targets=True)
-            h, bias = solvers[key](target, lambdas)
+        if self.class_solvers is not None and len(lambdas) > 1:
+            near, far, rows = self._whole_class(own), self._whole_class(other), self.rows[own]
+            h, bias = near.solver(far.mean_row[rows] - near.mean_row[rows], lambdas)
+            weights = np.zeros((len(lambdas), len(self)))
+            weights[:, own], weights[:, other] = h + near.shares, -far.shares
+            return self._solved(weights, bias)
+        d = np.zeros(len(self.kernel.X))
+        d[self._at[own]], d[self._at[other]] = self._shares(own), -self._shares(other)
+        h, bias = self._solve_with_bias(own, -(self.kernel.K @ d)[self._at[own]], lambdas)
         return self._solved(self._spread(h, self._at[own]) + d, bias)
 
     def kernel_dual(self, rows: Indices) -> Dual:
@@ -131,6 +139,21 @@ class ExactSpace(Space):
         """`kernel_matrix()`, but not always a copy."""
         whole = self._apart or np.array_equal(self._at, np.arange(len(self.kernel.X)))
         return self.kernel.K if whole else self.kernel_matrix()
+
+    def _shares(self, rows: Indices) -> Floats:
+        weights = self.sample_weight[rows]
+        return weights / weights.sum()
+
+    def _whole_class(self, members: Indices) -> WholeClass:
+        assert self.class_solvers is not None and self.kernel.whole is not None
+        rows = self.rows[members]
+        if (key := rows.tobytes()) not in self.class_solvers:
+            shares, K = self._shares(members), self.kernel_matrix(members)
+            mean_row = shares @ self.kernel.whole.K[rows]
+            mean_row[rows] = shares @ K  # merged rows have a diagonal of their own
+            solver = ridge_solver(K, self.sample_weight[members], many_targets=True)
+            self.class_solvers[key] = WholeClass(shares, mean_row, solver)
+        return self.class_solvers[key]
 
     def _noise(self, ridge: float) -> float:
         """About how far rounding moves each entry of the Q that `_schur_dual` gives.
