@@ -15,7 +15,7 @@ from trkm_bench.config.protocol import SELECTION_METRICS, Protocol, one_of
 from trkm_bench.config.values import parse_parameters, parse_value
 from trkm_bench.config.yaml_text import Document, Location, read_yaml
 from trkm_bench.data import DatasetSpec
-from trkm_bench.data.load import members
+from trkm_bench.data.load import dataset_name, members
 from trkm_bench.errors import InputError, suggest
 from trkm_bench.metrics import METRICS
 from trkm_bench.shipped import shipped_folder
@@ -133,7 +133,7 @@ def load_config(source: str | os.PathLike[str] | Mapping[str, Any], repeats: int
     if not isinstance(document.content, dict):
         problem = "a config needs the keys task, datasets and models. `trkm-bench init` writes an example."
         raise document.error((), problem)
-    stored_models = _inherit(document) if "compare_with" in document.content else []
+    other = _inherit(document) if "compare_with" in document.content else None
     sections = _validated(_Sections, document)
     protocol = _for_task(sections.protocol, sections.task, document)
     if repeats is not None:
@@ -144,29 +144,37 @@ def load_config(source: str | os.PathLike[str] | Mapping[str, Any], repeats: int
     for i, spec in enumerate(sections.datasets):
         with document.blaming("datasets", i):
             found = members(spec, sections.task)
-        datasets += found
+            datasets += _split_like(other, found) if other else found
         positions += [i] * len(found)
     config = Config(sections.task, datasets, protocol, sections.models, document, name, folder, positions)
-    return replace(config, compare_with=sections.compare_with, stored_models=stored_models)
+    return replace(config, compare_with=other.name, stored_models=other.models) if other else config
 
 
-def _inherit(document: Document) -> list[ModelSpec]:
-    """Fills in what the document leaves out from the config that it compares with, and gives its models."""
+def _inherit(document: Document) -> Config:
+    """Fills in what the document leaves out from the config that it compares with, and gives that config."""
     own, shipped = document.content, shipped_configs()
     name = own["compare_with"] = str(own["compare_with"] or "").strip().lower()
     if name not in shipped:
         raise document.error(("compare_with",), f"'{name}' is not a shipped config. {suggest(name, shipped)}")
-    other = read_yaml(shipped[name])
-    sections = _validated(_Sections, other)
-    if str(own.setdefault("task", sections.task)).strip().lower() != sections.task:
-        raise document.error(("task",), f"{name} is a {sections.task}. Remove this key.")
-    own.setdefault("datasets", other.content["datasets"])
+    other = load_config(shipped[name])
+    if str(own.setdefault("task", other.task)).strip().lower() != other.task:
+        raise document.error(("task",), f"{name} is a {other.task}. Remove this key.")
+    own.setdefault("datasets", other.document.content["datasets"])
     if isinstance(protocol := own.get("protocol") or {}, dict):
         # A test_size that the user never wrote must not be blamed for clashing with their outer_folds.
         replaced = {"test_size", "outer_folds"} if protocol.keys() & {"test_size", "outer_folds"} else set()
-        inherited = other.content.get("protocol", {})
+        inherited = other.document.content.get("protocol", {})
         own["protocol"] = {key: inherited[key] for key in inherited if key not in replaced} | protocol
-    return sections.models
+    return other
+
+
+def _split_like(other: Config, specs: list[DatasetSpec]) -> list[DatasetSpec]:
+    """A dataset whose entry does not say how to split identical rows takes that from the other config."""
+    rules = {dataset_name(spec, other.task): spec.duplicates for spec in other.datasets}
+    return [
+        spec.model_copy(update={"duplicates": spec.duplicates or rules.get(dataset_name(spec, other.task))})
+        for spec in specs
+    ]
 
 
 def dataset_spec(entry: str | Mapping[str, Any]) -> DatasetSpec:

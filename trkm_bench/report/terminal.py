@@ -6,7 +6,7 @@ from rich.text import Text
 from trkm_bench.english import counted
 from trkm_bench.report.formats.console import TerminalTable, plain
 from trkm_bench.report.study import Study
-from trkm_bench.report.styles import Style
+from trkm_bench.report.styles import Style, saved_style
 from trkm_bench.report.tables.groups import group_tables
 from trkm_bench.report.tables.scores import overview_table, score_table
 from trkm_bench.report.tables.significance import significance_tables
@@ -20,6 +20,9 @@ def summary(run: Run) -> RenderableType:
     parts: list[RenderableType] = []
     for section in study.sections:
         parts += map(TerminalTable, [score_table(section, study.ranked_by), *group_tables(section)])
+        if study.stored:  # The newcomer's place is the point of such a run, and wide tables scatter it.
+            tests = significance_tables(section.comparison, saved_style(study.ranked_by))
+            parts += (TerminalTable(table) for table in tests if table.key == "ranks")
         parts += [
             *map(plain, section.comparison.cautions),
             plain(conclude(section.comparison), "bold"),

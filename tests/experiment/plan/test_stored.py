@@ -165,6 +165,26 @@ def test_a_copy_of_the_shipped_config_needs_only_the_key(reference):
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "entry", "rule"),
+    [
+        ("fair", "haberman_survival", "apart"),
+        ("fair", "wpbc", None),
+        ("fair", {"name": "haberman", "duplicates": "together"}, "together"),
+        ("uci90", "uci90/iris", "apart"),
+        ("uci90", {"suite": "uci90", "max_rows": 110}, "apart"),
+    ],
+)
+def test_a_dataset_that_is_listed_again_is_split_as_the_stored_one_was(name, entry, rule):
+    config = load_config({"compare_with": name, "datasets": [entry], "models": [MINE]})
+    assert {spec.duplicates for spec in config.datasets} == {rule}
+
+
+def test_the_run_prints_the_ranking(reference):
+    assert said(run()).count("Ranks by ROC AUC over 2 datasets") == len(PROTOCOL["noise"])
+    assert "Ranks by" not in said(invoke("run", "tiny", "--repeats", 1))
+
+
 def test_slices_add_up_and_stored_rows_never_outlive_the_key(reference):
     half = SPLITS // 2
     run("--datasets", "haberman")
