@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from itertools import combinations
 from math import nan
 
@@ -24,6 +25,13 @@ def test_all_ties(table_of, n):
     assert {(pair.wilcoxon_p, pair.sign.p_exact, pair.ties) for pair in comparison.pairs} == {(1, 1, n)}
     assert "no difference" in conclude(comparison)
     assert "A, B, C and D have the same score on every dataset" in " ".join(comparison.notes)
+
+
+def test_times_that_tie_within_their_margins_are_not_called_one_model(table_of):
+    times = np.array([[1, 1.1], [2.1, 2], [3, 3.1]])
+    comparison = compare(replace(table_of(times), margins=np.ones_like(times)))
+    assert comparison.pairs[0].ties == 3
+    assert "same score" not in " ".join(comparison.notes)
 
 
 def test_perfect_agreement_is_the_strongest_result(table_of):

@@ -26,7 +26,9 @@ def repeated_datasets(table: ScoreTable) -> list[list[str]]:
 
 
 def identical_models(table: ScoreTable, ranks: np.ndarray) -> list[list[str]]:
-    """Groups of models that tie on every dataset."""
+    """Groups of models that tie on every dataset. Timings tie within their margins, which shows nothing."""
+    if table.margins is not None:
+        return []
     return _groups(table.models, (column.tobytes() for column in ranks.T))
 
 
