@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg.blas import dsyr, dsyrk
+from scipy.linalg.blas import dsyrk
 
 from trkm_bench.arrays import Floats, Indices
 from trkm_bench.solvers.compiled import LOWER, PLAIN, TRANSPOSED, compiled, fortran, in_place
@@ -16,21 +16,13 @@ def row_blocks(rows: int, width: int, entries: int = BLOCK_ENTRIES) -> Iterator[
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
-def gram(
-    A: Floats,
-    scale: float = 1.0,
-    add_to: Floats | None = None,
-    keep: float = 1.0,
-    rank_one: Floats | None = None,
-) -> Floats:
-    """scale * AA' + keep * add_to + the outer square of `rank_one`, overwriting the symmetric `add_to`."""
+def gram(A: Floats, scale: float = 1.0, add_to: Floats | None = None, keep: float = 1.0) -> Floats:
+    """scale * AA' + keep * add_to, overwriting the symmetric `add_to`."""
     total = np.zeros((len(A), len(A))) if add_to is None else add_to
     if A.size:
         dsyrk(scale, A.T, beta=keep, c=total.T, trans=1, overwrite_c=True)
     else:
         total *= keep
-    if rank_one is not None:
-        dsyr(1.0, rank_one, a=total.T, overwrite_a=True)
     mirror_lower(total)
     return total
 
