@@ -33,7 +33,13 @@ def between_sets(M: Floats, c: Floats, own: Indices, other: Indices, ridge: floa
         np.empty((len(other), len(other))),
     )
     g_over_s = _eliminate(M, c, own, other, ridge, L, B, Q)
-    return Q, lambda a: _substitute(np.ascontiguousarray(a, float), len(M), own, other, ridge, L, B, g_over_s)
+
+    def to_planes(a: Floats) -> tuple[Floats, Floats]:
+        # Compiled code checks no bounds, so `reshape` must refuse answers of the wrong length.
+        a = np.ascontiguousarray(a, float).reshape(len(a), len(other))
+        return _substitute(a, len(M), own, other, ridge, L, B, g_over_s)
+
+    return Q, to_planes
 
 
 @compiled
